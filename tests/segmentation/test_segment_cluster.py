@@ -1,34 +1,18 @@
-import os
-import sys
-
 import pytest
 from segmentation.kit import phantom, save, volume_ml
+from slurm_stand_in import fake_slurm, needs_posix
 
 from nnunet_pancreas.cli import app
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.segmentation import cluster
 from nnunet_pancreas.segmentation.cluster import Cluster
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="submitit needs POSIX signals")
+pytestmark = needs_posix
 
 
 @pytest.fixture(autouse=True)
 def quick_polling(monkeypatch):
     monkeypatch.setattr(cluster, "POLL_S", 0.2)
-
-
-@pytest.fixture
-def fake_slurm(tmp_path, monkeypatch):
-    """Put scripts in the place of Slurm's programs."""
-
-    def install(**scripts):
-        (tmp_path / "bin").mkdir()
-        for name, script in ({"srun": "", "scancel": ""} | scripts).items():
-            (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
-            (tmp_path / "bin" / name).chmod(0o755)
-        monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
-
-    return install
 
 
 def test_tasks_share_the_cases_and_leave_nothing_private(tmp_path, run, out):
@@ -43,8 +27,8 @@ def test_tasks_share_the_cases_and_leave_nothing_private(tmp_path, run, out):
     assert [path.name for path in out.iterdir() if path.is_dir()] == [".segment"]
 
 
-def test_sbatch_gets_the_options_and_its_refusal_is_passed_on(tmp_path, out, band_model, fake_slurm):
-    fake_slurm(sbatch=f'cp "$1" "{tmp_path}/script"; echo "invalid partition" >&2; exit 1')
+def test_sbatch_gets_the_options_and_its_refusal_is_passed_on(tmp_path, out, band_model, monkeypatch):
+    fake_slurm(tmp_path, monkeypatch, sbatch='cp "$1" script; echo "invalid partition" >&2; exit 1')
     paths = [str(save(tmp_path / f"{seed}.nii", phantom()[0])) for seed in range(3)]
     slurm = ["--slurm-jobs", "2", "--sbatch", "partition=gpu", "mem-per-cpu=4G", "time=30", "exclusive"]
     with pytest.raises(PancreasError, match="invalid partition"):
@@ -54,9 +38,14 @@ def test_sbatch_gets_the_options_and_its_refusal_is_passed_on(tmp_path, out, ban
     assert not any(option.startswith(("--mem=", "--time=240")) for option in options)
 
 
-def test_cases_of_a_task_that_slurm_ended_fail_and_say_so(tmp_path, run, fake_slurm, monkeypatch):
+def test_cases_of_a_task_that_slurm_ended_fail_and_say_so(tmp_path, run, monkeypatch):
     monkeypatch.setattr("submitit.Job._results_timeout_s", 0)
-    fake_slurm(sbatch="echo Submitted batch job 77", sacct="printf 'JobID|State|NodeList\\n77|TIMEOUT|n1\\n'")
+    fake_slurm(
+        tmp_path,
+        monkeypatch,
+        sbatch="echo Submitted batch job 77",
+        sacct="printf 'JobID|State|NodeList\\n77|TIMEOUT|n1\\n'",
+    )
     results, table = run(save(tmp_path / "ct.nii", phantom()[0]), cluster=Cluster(1))
     assert table["ct"]["status"] == "failed"
     assert "TIMEOUT" in results.failures["ct"]

@@ -68,20 +68,21 @@ def compact(
 
 
 def added_configurations(
-    planned: dict[str, Configuration], fingerprint: dict[str, Any], has_regions: bool
+    planned: dict[str, Configuration], fingerprint: dict[str, Any], has_regions: bool, is_spacing_given: bool
 ) -> dict[str, Configuration]:
     """Each is complete, not inherited, so that planning `2d` or `3d_fullres` again cannot change it."""
     fullres = planned["3d_fullres"]
     finest_mm = np.array(fullres["spacing"])
     extent_mm = finest_mm * fullres["median_image_size_in_voxels"]
+    compact_mm = tuple(finest_mm) if is_spacing_given else COMPACT_SPACING_MM
     largest_slice = np.max(fingerprint["shapes_after_crop"], axis=0)[1:]
     slice_multiple = np.prod(planned["2d"]["architecture"]["arch_kwargs"]["strides"], axis=0)
     lim_spacing_mm = np.array([3.0, 1.0, 1.0])
     return {
-        "3d_compact": fullres | compact(finest_mm, extent_mm, COMPACT_SPACING_MM, has_regions),
+        "3d_compact": fullres | compact(finest_mm, extent_mm, compact_mm, has_regions),
         LOCATOR: fullres | compact(finest_mm, extent_mm, LOCATOR_SPACING_MM, has_regions),
         REFINER: fullres
-        | compact(finest_mm, extent_mm, COMPACT_SPACING_MM, has_regions)
+        | compact(finest_mm, extent_mm, compact_mm, has_regions)
         | {RECIPE_KEY: {"box_margin_mm": BOX_MARGIN_MM}},
         "2d_nishio": planned["2d"]
         | {

@@ -69,7 +69,8 @@ class PancreasPlanner(ExperimentPlanner):
         for channel in plans["foreground_intensity_properties_per_channel"].values():
             channel.update(self.window.to_plans())
         has_regions = "regions_class_order" in self.dataset_json
-        added = added_configurations(plans["configurations"], self.dataset_fingerprint, has_regions)
+        is_spacing_given = self.overwrite_target_spacing is not None
+        added = added_configurations(plans["configurations"], self.dataset_fingerprint, has_regions, is_spacing_given)
         for name, configuration in added.items():
             plans["configurations"][name] = configuration | {
                 "data_identifier": self.generate_data_identifier(name),

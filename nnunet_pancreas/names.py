@@ -6,7 +6,18 @@ import unicodedata
 from nnunet_pancreas.errors import PancreasError
 
 MAX_NAME_BYTES = 120
-WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
+
+
+def folded(name: str) -> str:
+    """The same for any two names that Windows or macOS takes for one file."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+
+
+def is_portable(name: str) -> bool:
+    """Whether Windows, and so a memory stick or a network share, takes it as the start of a file's name."""
+    is_device = WINDOWS_DEVICES.fullmatch(name.partition(".")[0].rstrip())
+    return name.isprintable() and not is_device and not re.search(r'[<>:"/\\|?*]', name)
 
 
 def safe_name(text: str) -> str:

@@ -7,11 +7,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from typing import Any, Generic, TypeVar
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.files import full_disk_error
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,6 +28,22 @@ class Failure:
     message: str
 
 
+@dataclass(frozen=True)
+class _Stop:
+    """From a worker that has met what would fail every item."""
+
+    error: OSError
+
+
+def run_each(
+    job: Callable[[Item], Result], items: Iterable[Item], workers: int, timeout_s: float = CASE_TIMEOUT_S
+) -> Generator[tuple[Item, Result | Failure], None, None]:
+    """As `run_isolated`, or in this process if there are no `workers`."""
+    if workers:
+        return run_isolated(job, items, workers, timeout_s)
+    return ((item, attempt(job, item)) for item in items)
+
+
 def run_isolated(
     job: Callable[[Item], Result], items: Iterable[Item], workers: int, timeout_s: float = CASE_TIMEOUT_S
 ) -> Generator[tuple[Item, Result | Failure], None, None]:
@@ -33,6 +51,7 @@ def run_isolated(
 
     `job`, items and results must be picklable. A worker holds one item at a time, so a crash is pinned on the right
     one (a standard pool fails every pending job instead). Workers end with this process, even if it is killed.
+    A full disk is no item's failure: its OSError is raised here.
     """
     if workers < 1:
         raise PancreasError(f"{workers} workers cannot do anything. Ask for at least 1.")
@@ -46,6 +65,8 @@ def run_isolated(
             wait([worker.pipe for worker in busy], timeout=max(0.0, next_deadline - time.monotonic()))
             for worker in list(busy):
                 if finished := worker.collect():
+                    if isinstance(finished[1], _Stop):
+                        raise finished[1].error
                     if waiting and worker.process.is_alive():
                         worker.give(waiting.popleft())
                     else:
@@ -72,7 +93,8 @@ class _Worker(Generic[Item]):
         self._item = item
         self.deadline = time.monotonic() + self._timeout_s
         if self._has_started:
-            self.pipe.send(item)
+            with suppress(ConnectionError):  # it has just died, as `collect` will find
+                self.pipe.send(item)
 
     def collect(self) -> tuple[Item, Any] | None:
         """The item and its outcome, once there is one."""
@@ -117,18 +139,27 @@ def _serve(job: Callable[[Any], Any], pipe: Any) -> None:
     try:
         pipe.send("started")
         while True:
-            pipe.send(attempt(job, pipe.recv()))
+            item = pipe.recv()
+            try:
+                outcome = attempt(job, item)
+            except OSError as error:
+                outcome = _Stop(error)
+            pipe.send(outcome)
     except (EOFError, ConnectionError):
         return
 
 
 def attempt(job: Callable[[Item], Result], item: Item) -> Result | Failure:
-    """`job(item)` in this process, with any exception as its `Failure`."""
+    """`job(item)` in this process, with any exception as its `Failure`, except that of a full disk."""
     try:
         return job(item)
-    except (PancreasError, OSError) as error:
-        return Failure(str(error))
     except Exception as error:
+        if full := full_disk_error(error):
+            raise OSError(full.errno, full.strerror, full.filename) from error
+        if isinstance(error, PancreasError | OSError):
+            return Failure(str(error))
+        if isinstance(error, MemoryError):
+            return Failure("There was not enough memory for it. Run again with fewer workers.")
         return Failure(f"Unexpected {type(error).__name__}: {error}")
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from nnunet_pancreas.files import atomic_path
-
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from nnunet_pancreas.tables.cells import escaped
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]], private: bool = False) -> None:
@@ -18,9 +17,9 @@ def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, ob
         partial.touch(mode=0o600 if private else 0o666)
         with partial.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
             writer = csv.writer(file)
-            writer.writerow(columns)
+            writer.writerow(map(escaped, columns))
             writer.writerows([_inert(row.get(column, "")) for column in columns] for row in rows)
 
 
 def _inert(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+    return escaped(str(value)) if isinstance(value, str | Path) else value

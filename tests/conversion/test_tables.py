@@ -1,4 +1,5 @@
 import datetime
+import io
 import unicodedata
 import zipfile
 
@@ -42,7 +43,7 @@ def cells(table):
         CLEAN.replace(",", " , "),
         CLEAN.replace("case,image,label,patient", "Case No.,IMAGE_PATH,Label file,Patient ID"),
         CLEAN.replace("007", '"=""007"""').replace("ct/a.nii", '"""\u202act/a.nii"""'),
-        CLEAN.replace("\nNA", "\ncase,image,label,patient\nNA"),
+        CLEAN.replace("\nNA", "\nCase,Image,Label,Patient\nNA"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.rstrip(),
     ],
@@ -99,6 +100,7 @@ def test_workbook_cells_are_read_as_shown(tmp_path):
         ("", "It is empty"),
         ("case,scan,label\n1,a,b\n", "needs a header row.*case, scan, label"),
         ("image,label,Image\na,b,c\n", "columns 1 and 3"),
+        ("case,patient,image,label\npatient,case,image,label\n", "rows 1 and 2 both hold headings"),
         ("image,label\nKim, J/ct,b\n", "row 2 has 3 cells under 2"),
         ('image,label,note\na,b,"5 mm\nc,d,\n', "row 2: a quotation mark is never closed"),
         ("image,label,patient\na,b,1.23457E+11\n", "row 2: a spreadsheet has turned the patient into"),
@@ -113,16 +115,80 @@ def test_faults_are_named(tmp_path, content, cause):
         read(saved(tmp_path, content))
 
 
-@pytest.mark.parametrize(
-    ("xml", "cause"),
-    [(b" " * 2**26 + b" ", "may hold 64 MB"), (b'<mergeCell ref="A1:XFD1048576"/>', "merges over")],
-    ids=["size", "merged"],
-)
-def test_workbooks_that_unpack_to_too_much_are_refused(tmp_path, xml, cause):
+def test_a_workbook_that_unpacks_to_too_much_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", xml)
-    with pytest.raises(PancreasError, match=cause):
+        archive.writestr("xl/worksheets/sheet1.xml", b" " * (2**26 + 1))
+    with pytest.raises(PancreasError, match="may hold 64 MB"):
         read(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("filler", "count", "limit"),
+    [
+        ("\n", 2**21, "2,097,152 lines"),
+        ("a,b\n", 200_000, "200,000 filled rows"),
+        ("a" + "," * 9999 + "\n", 1000, "cells"),
+    ],
+    ids=["lines", "rows", "cells"],
+)
+def test_text_past_a_limit_is_refused(tmp_path, filler, count, limit):
+    with pytest.raises(PancreasError, match=f"may hold .*{limit}"):
+        read(saved(tmp_path, "image,label\n" + filler * count))
+
+
+def workbook(folder, rows, old=b"", new=b""):
+    """With `new` in place of `old` in the sheet's XML."""
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(content)
+    with zipfile.ZipFile(content) as plain, zipfile.ZipFile(folder / "t.xlsx", "w") as edited:
+        assert old in plain.read("xl/worksheets/sheet1.xml")
+        for name in plain.namelist():
+            edited.writestr(name, plain.read(name).replace(old, new) if "sheet1" in name else plain.read(name))
+    return folder / "t.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'"A1:B2"', b'"A1:XFD1048576"'),
+        (b'"A1:B2"', b'"A1:A1"'),
+        (b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="C3:XFD1048576"/></mergeCells>'),
+        (b"</sheetData>", b'</sheetData><hyperlinks><hyperlink ref="C3:XFD1048576" location="A1"/></hyperlinks>'),
+    ],
+    ids=["large", "small", "merge", "hyperlink"],
+)
+def test_the_extent_that_a_sheet_claims_does_not_matter(tmp_path, old, new):
+    assert cells(read(workbook(tmp_path, [["image", "label"], ["a", "b"]], old, new))) == [(None, "a", "b", None)]
+
+
+@pytest.mark.parametrize(
+    ("patient", "cause"),
+    [("=A2", "the patient is a formula that has never"), (1.23456789012346e17, "turned the patient into 1.23457E")],
+)
+def test_an_id_that_a_workbook_has_lost_is_refused(tmp_path, patient, cause):
+    with pytest.raises(PancreasError, match=f"row 2: .*{cause}"):
+        read(workbook(tmp_path, [["image", "label", "patient"], ["a", "b", patient]]))
+
+
+@pytest.mark.parametrize(("result", "shown"), [(b"", ""), (b"P1_x000D_", "P1")])
+def test_a_formula_gives_its_saved_result(tmp_path, result, shown):
+    saved_by_excel = b'"C2" t="str"><f>A2</f><v>' + result + b"</v>"
+    rows = [["image", "label", "patient"], ["a", "b", "=A2"]]
+    path = workbook(tmp_path, rows, b'"C2"><f>A2</f>', saved_by_excel)
+    assert read(path).rows[0].cells["patient"] == shown
+
+
+def test_a_title_or_an_unsplit_row_is_not_taken_for_the_one_required_heading(tmp_path):
+    def image_cells(path):
+        return [dict(row.cells) for row in read_table(path, ["image"], ["case"]).rows]
+
+    expected = [{"image": "a.nii", "case": "7"}]
+    assert image_cells(workbook(tmp_path, [["Images"], [], ["case", "image"], [7, "a.nii"]])) == expected
+    assert image_cells(saved(tmp_path, "Images\ncase;image\n7;a.nii\n")) == expected
+    assert image_cells(saved(tmp_path, "image;ID\na.nii;7\n")) == [{"image": "a.nii"}]
+    assert image_cells(saved(tmp_path, "image\nimages\n")) == [{"image": "images"}]
 
 
 @pytest.mark.parametrize("prefix", ["", ".\\", "D:\\Study\\", "d:/old/study/", "\\\\server\\share\\study\\"])
@@ -151,6 +217,18 @@ def test_a_pseudonym_lasts_and_is_never_given_twice(tmp_path):
     key.save()
     again = PseudonymKey(key.path)
     assert [again.pseudonym(source) for source in "cb"] == ["case_0005", "case_0004"]
+
+
+def test_the_key_keeps_any_name_through_reruns(tmp_path):
+    key = PseudonymKey(tmp_path / "key.csv")
+    for name in ("what?", "=1+1"):
+        key.describe(name, {"patient": "-7"})
+    key.save()
+    again = PseudonymKey(key.path)
+    again.describe("=1+1", {"date": "2021"})
+    again.save()
+    rows = read_table(key.path, ["case", "patient", "date"]).rows
+    assert [tuple(row.cells.values()) for row in rows] == [("what?", "-7", ""), ("=1+1", "-7", "2021")]
 
 
 @pytest.mark.parametrize("name", ["Duë Gömö-Soçbégî", "Müller", "홍길동"])

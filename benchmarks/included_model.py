@@ -4,18 +4,13 @@ DATA is the folder of public test data. Choose a recipe by `crops` and `scans`; 
 """
 
 import argparse
-import csv
-import statistics
-import sys
-import tarfile
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from measuring import Usage, measure_command
-from segment import dice
-from workspace import run
+from answers import dice, volume_rows
+from workspace import run, unpack
 
 from nnunet_pancreas.analysis.agreement import intraclass_correlation
 from nnunet_pancreas.files import read_json
@@ -27,9 +22,7 @@ from nnunet_pancreas.imaging.volume_files import read_volume, write_nifti
 from nnunet_pancreas.imaging.volumes import Scan
 from nnunet_pancreas.self_training.rounds import FOLDS
 
-READ_WITH_SIMPLEITK = "import sys, SimpleITK as s; s.ReadImage(s.ImageSeriesReader.GetGDCMSeriesFileNames(sys.argv[1]))"
 DICOM_SCANS = "ge-5mm", "jpeg2000", "gantry-tilt-head", "rtstruct-with-mask"  # only the last was trained on
-REPEATS = 5
 
 
 @dataclass
@@ -38,17 +31,14 @@ class Bench:
     work: Path
     model: Path | None
 
-    def segment(self, *inputs: Path) -> tuple[dict[str, dict[str, str]], Path, Usage]:
+    def segment(self, *inputs: Path) -> tuple[dict[str, dict[str, str]], Path]:
         output = Path(tempfile.mkdtemp(dir=self.work, prefix=f"{inputs[0].name}_"))
         options = ["--model", self.model] if self.model else []
-        usage = run(self.work, "nnunet-pancreas", "segment", *inputs, "-o", output, *options)
-        with (output / "volumes.csv").open(encoding="utf-8-sig") as table:
-            return {row["case"]: row for row in csv.DictReader(table)}, output, usage
+        run(self.work, "nnunet-pancreas", "segment", *inputs, "-o", output, *options)
+        return volume_rows(output), output
 
     def unpack(self, name: str) -> Path:
-        with tarfile.open(self.data / f"{name}.tar.xz") as archive:
-            archive.extractall(self.work / name, filter="data")
-        return self.work / name
+        return unpack(self.data / f"{name}.tar.xz", self.work / name)
 
     def crops(self) -> None:
         """Those that `self-train` sets aside."""
@@ -56,7 +46,7 @@ class Bench:
             self.work, "nnunet-pancreas", "convert", "cohort", self.data / "crops/cohort.csv", "-d", 1, "--folds", FOLDS
         )
         cases = read_json(next(self.work.glob("raw/*/splits_final.json")))[0]["val"]
-        rows, output, _ = self.segment(*(self.data / f"crops/images/{case}.nii.gz" for case in cases))
+        rows, output = self.segment(*(self.data / f"crops/images/{case}.nii.gz" for case in cases))
         scores, volumes_ml = [], []
         for case in cases:
             scan = read_scan(self.data / f"crops/images/{case}.nii.gz")
@@ -83,7 +73,7 @@ class Bench:
         scans = {path.name.removesuffix(".nii.gz"): read_scan(path) for path in paths}
         for case, scan in scans.items():
             write_nifti(originals / f"{case}.nii.gz", scan.hu, scan.geometry)
-        rows, masks, _ = self.segment(originals)
+        rows, masks = self.segment(originals)
         for case, scan in scans.items():
             write_nifti(others / f"{case}_turned.nii.gz", *reorient(scan.hu, scan.geometry, "SRA"))
             upright = Scan(*reorient(scan.hu, scan.geometry, "LPS"))
@@ -94,7 +84,7 @@ class Bench:
             start = np.flatnonzero(mask.any(axis=(1, 2))).max(initial=0) + round(50 / slice_mm)
             if (len(mask) - start) * slice_mm > 20:
                 write_slab(others / f"{case}_chest.nii.gz", upright, start, 1)
-        other_rows, other_masks, _ = self.segment(others)
+        other_rows, other_masks = self.segment(others)
         for case, scan in scans.items():
             print_rows({name: row for name, row in (rows | other_rows).items() if name.startswith(case)})
             turned = match_grid(*read_volume(other_masks / f"{case}_turned.nii.gz"), scan.geometry)
@@ -103,18 +93,12 @@ class Bench:
     def case1(self) -> None:
         folder = self.unpack("tcia-0001")
         series = next(folder.glob("**/*.dcm")).parent
-        ours, peer = [], []
-        for _ in range(REPEATS):
-            rows, output, usage = self.segment(series)
-            ours.append(usage)
-            peer.append(measure_command([sys.executable, "-c", READ_WITH_SIMPLEITK, series]))
+        rows, output = self.segment(series)
         scan, (case,) = read_scan(series), rows
         label, found = (read_label(file, scan) for file in (*folder.glob("labels/*"), output / f"{case}.nii.gz"))
-        ours_s, peer_s = (statistics.median(usage.wall_s for usage in runs) for runs in (ours, peer))
         print(
             f"Case 1: Dice {dice(found.labels > 0, label.labels > 0):.3f}, {found.volume_ml:.1f} mL against "
-            f"{label.volume_ml:.1f} ({found.volume_ml / label.volume_ml - 1:+.1%}); {ours_s:.2f} s, "
-            f"{max(usage.peak_mb for usage in ours):.0f} MB; SimpleITK {peer_s:.2f} s ({ours_s / peer_s:.1f}x)"
+            f"{label.volume_ml:.1f} ({found.volume_ml / label.volume_ml - 1:+.1%})"
         )
         self.variants([series])
 

@@ -54,6 +54,12 @@ def at_least(box: Box, sizes: Iterable[int], shape: Sequence[int]) -> Box:
     return tuple(sides)
 
 
+def rescaled(box: Box, shape: Sequence[int], new_shape: Sequence[int]) -> Box:
+    """The smallest box that covers `box` on another grid over the same space."""
+    sides = zip(box, shape, new_shape, strict=True)
+    return tuple(slice(side.start * new // old, -(-side.stop * new // old)) for side, old, new in sides)
+
+
 def sources(weights: Sequence[Weights], box: Box) -> tuple[Box, list[Weights]]:
     """The box of old voxels that a box of new ones is interpolated from, and the matrices between the two."""
     rows = [matrix[side] for matrix, side in zip(weights, box, strict=True)]

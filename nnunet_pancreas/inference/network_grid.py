@@ -24,7 +24,12 @@ class NetworkGrid:
     """`hu` is already cropped and has the network's axes. `previous` holds a cascade's first labels on that grid."""
 
     def __init__(
-        self, plans: Plans, hu: NDArray[Any], scan_spacing_mm: Sequence[float], previous: NDArray[np.uint8] | None
+        self,
+        plans: Plans,
+        hu: NDArray[Any],
+        scan_spacing_mm: Sequence[float],
+        previous: NDArray[np.uint8] | None,
+        coarseness: float = 1,
     ) -> None:
         self.plans, self.hu, self.scan_spacing_mm, self.previous = plans, hu, scan_spacing_mm, previous
         self._planned_mm = [scan_spacing_mm[0], *plans.configuration["spacing"]][-3:]
@@ -34,11 +39,18 @@ class NetworkGrid:
             shape = hu.shape
         else:
             shape = shape_at_spacing(hu.shape, scan_spacing_mm, self._planned_mm)
-        self.shape = tuple(shape)
+        self.shape = tuple(max(1, round(size / coarseness)) for size in shape)
         check_size(self.shape)
         self.spacing_mm: list[float] = (np.multiply(scan_spacing_mm, hu.shape) / self.shape).tolist()
         self.from_scan = self._weights(Interpolation() if plans.recipe else plans.to_network)
         self.to_scan = plans.to_scan.weights(self.shape, hu.shape, self._planned_mm, scan_spacing_mm)
+
+    @cached_property
+    def coarse(self) -> "NetworkGrid":
+        """The same scan in the largest voxels that the network knows."""
+        if self.plans.coarse_view == 1:
+            return self
+        return NetworkGrid(self.plans, self.hu, self.scan_spacing_mm, self.previous, self.plans.coarse_view)
 
     def channels(self, box: Box) -> NDArray[np.float32]:
         """The network's input in a box of this grid."""

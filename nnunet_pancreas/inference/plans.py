@@ -18,6 +18,7 @@ Json = dict[str, Any]
 
 STOCK_PREPROCESSOR, OUR_PREPROCESSOR = "DefaultPreprocessor", "PancreasPreprocessor"
 MAX_PATCH_VOXELS = 1 << 26
+COARSE_VIEW_KEY = "pancreas_coarse_view"
 _KNOWN = {
     "preprocessor": (STOCK_PREPROCESSOR, OUR_PREPROCESSOR),
     "normalisation": ("CTNormalization", "ZScoreNormalization", "RescaleTo01Normalization", "NoNormalization"),
@@ -96,6 +97,11 @@ class Plans:
         return tuple(self.configuration["patch_size"])
 
     @property
+    def coarse_view(self) -> float:
+        """The network also knows voxels that are this many times as large, along each axis."""
+        return self.configuration.get(COARSE_VIEW_KEY, 1)
+
+    @property
     def axis_order(self) -> list[int]:
         return self.plans_json["transpose_forward"]
 
@@ -155,5 +161,7 @@ def _check_sizes(plans: Json, configuration: Json) -> None:
         raise PancreasError(f"its patch size is {patch}: not two or three sizes of up to {MAX_PATCH_VOXELS:,} voxels.")
     if len(spacing_mm) != len(patch) or not all(0.05 <= mm <= 50 for mm in spacing_mm):
         raise PancreasError(f"its spacing is {spacing_mm}: not one value of 0.05 to 50 mm for each axis of the patch.")
+    if not 1 <= configuration.get(COARSE_VIEW_KEY, 1) <= 2:
+        raise PancreasError(f"its {COARSE_VIEW_KEY} is {configuration[COARSE_VIEW_KEY]}: not a factor from 1 to 2.")
     if sorted(plans["transpose_forward"]) != [0, 1, 2]:
         raise PancreasError(f"its transpose_forward is {plans['transpose_forward']}: not an order of three axes.")

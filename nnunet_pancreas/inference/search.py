@@ -85,29 +85,29 @@ class Search:
 
     def _finds(self) -> list[Box]:
         grid = self._grid
-        if grid.previous is not None:
-            previous = np.zeros(grid.previous.shape, np.uint8)
+        if grid.previous is None:
+            found, spacing_mm = self._glance(grid.coarse), grid.coarse.spacing_mm
+        else:
+            found, spacing_mm = np.zeros(grid.previous.shape, np.uint8), list(grid.scan_spacing_mm)
             for index in np.flatnonzero(grid.previous.any(axis=(1, 2))):
-                previous[index] = self._is_pancreas[grid.previous[index]]
-            return [self._from_scan(group.box) for group in Pieces(previous, grid.scan_spacing_mm).large]
+                found[index] = self._is_pancreas[grid.previous[index]]
+        return [boxes.rescaled(group.box, found.shape, grid.shape) for group in Pieces(found, spacing_mm).large]
+
+    def _glance(self, grid: NetworkGrid) -> NDArray[np.uint8]:
+        found = np.zeros(grid.shape, np.uint8)
         body = body_box(grid.hu, grid.scan_spacing_mm)
         if body is None:
-            return []
-        box = boxes.at_least(self._from_scan(body), self._network.patch, grid.shape)
+            return found
+        box = boxes.at_least(boxes.rescaled(body, grid.hu.shape, grid.shape), self._network.patch, grid.shape)
         gap = max(1, int(GLANCE_SLICE_GAP_MM / grid.spacing_mm[0])) if self._network.patch[0] == 1 else 0
-        found = np.zeros(grid.shape, np.uint8)
         for part in [(slice(z, z + 1), *box[1:]) for z in range(box[0].start, box[0].stop, gap)] if gap else [box]:
             for slab, logits in blended_logits(self._network.glance, self._network.patch, grid, part, step=1):
                 self._mark(found, (slice(slab[0].start, slab[0].start + gap), *slab[1:]) if gap else slab, logits)
-        return [group.box for group in Pieces(found, grid.spacing_mm).large]
+        return found
 
     def _mark(self, found: NDArray[np.uint8], slab: Box, logits: Tile) -> None:
         if (pancreas := self._pancreas(logits)).any():  # zeros that are never written take no memory
             found[slab] = pancreas
-
-    def _from_scan(self, box: Box) -> Box:
-        sides = zip(box, self._grid.hu.shape, self._grid.shape, strict=True)
-        return tuple(slice(side.start * new // old, -(-side.stop * new // old)) for side, old, new in sides)
 
 
 def body_box(hu: NDArray, spacing_mm: Sequence[float]) -> Box | None:

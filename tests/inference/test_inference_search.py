@@ -16,6 +16,7 @@ from nnunet_pancreas.imaging.volumes import Scan
 from nnunet_pancreas.inference.backends import Network
 from nnunet_pancreas.inference.models import load_model
 from nnunet_pancreas.inference.pieces import Pieces
+from nnunet_pancreas.inference.plans import COARSE_VIEW_KEY
 from nnunet_pancreas.inference.predict import Predictor
 from nnunet_pancreas.inference.restoring import Restorer
 from nnunet_pancreas.inference.tiles import tile_starts
@@ -211,3 +212,13 @@ def test_chain_of_near_pieces_is_one_group():
     pieces.keep_largest()
     assert [group.volume_ml for group in pieces.groups] == [13.6, 3.0]
     assert np.array_equal(mask, expected)
+
+
+def test_coarse_view_finds_the_organ_in_fewer_tiles(default, tmp_path, monkeypatch):
+    scan, users = block_scan(*GLAND, shape=(120, 110, 100)), []
+    glance = Network.glance
+    monkeypatch.setattr(Network, "glance", lambda network, tile: users.append(network) or glance(network, tile))
+    coarse = predictor(threshold_model(tmp_path, **{COARSE_VIEW_KEY: 1.5}))
+    for predict in (default, coarse):
+        assert np.array_equal(predict(scan).labels, scan.hu > 50)
+    assert users.count(coarse._network) < users.count(default._network) / 2

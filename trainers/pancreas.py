@@ -7,6 +7,7 @@ from nnunet_pancreas.augmentation.intensity import Blur, Brightness, Gamma, Inte
 from nnunet_pancreas.augmentation.protocols import Clipping, Enhancement, LittleFat, Sharpening, ThickSlices
 from nnunet_pancreas.augmentation.spatial import SpatialRanges
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.inference.plans import COARSE_VIEW_KEY
 from nnunet_pancreas.preprocessing.recipe import Recipe
 
 from .base import PluginTrainer
@@ -21,6 +22,8 @@ PLAIN_TISSUE_HU = 35
 class nnUNetTrainerPancreas(PluginTrainer):
     """Muon, a schedule fitted to the run, strong augmentation and no mirroring or mixing."""
 
+    peak_learning_rate = 0.012
+    scaling = 0.75, 1.25
     validation_share = 0.02
     cpu_batch_voxels = 250_000  # the optimiser costs as much as a patch does, whatever the batch
 
@@ -32,7 +35,7 @@ class nnUNetTrainerPancreas(PluginTrainer):
         return 80, 250
 
     def configure_optimizers(self) -> tuple[torch.optim.Optimizer, None]:
-        self.initial_lr, self.weight_decay = 0.012, 0.05
+        self.initial_lr, self.weight_decay = self.peak_learning_rate, 0.05
         dtype = torch.bfloat16 if self.precision == torch.bfloat16 else torch.float32
         return Muon(self.network.parameters(), self.initial_lr, self.weight_decay, dtype), None
 
@@ -50,7 +53,7 @@ class nnUNetTrainerPancreas(PluginTrainer):
     def spatial_ranges(self) -> SpatialRanges:
         """No mirroring: the pancreas always lies the same way round."""
         spacing_mm = self.configuration_manager.spacing
-        return SpatialRanges(0.9, 20, 0.9, (0.75, 1.25), spacing_mm=spacing_mm, stretch=0.18, bending_voxels=4)
+        return SpatialRanges(0.9, 20, 0.9, self.scaling, spacing_mm=spacing_mm, stretch=0.18, bending_voxels=4)
 
     def intensity_transforms(self, in_plane_only: bool) -> list[IntensityTransform]:
         _, tissue, _ = self._levels()
@@ -73,7 +76,14 @@ class nnUNetTrainerPancreas(PluginTrainer):
 class nnUNetTrainerPancreasRobust(nnUNetTrainerPancreas):
     """For long runs whose model must work elsewhere: more context, and scans unlike those of the cohort."""
 
+    peak_learning_rate = 0.006
+    scaling = 0.8, 1.4
     cpu_batch_voxels = 400_000
+    keep_patches_inside = True  # as the tiles of a whole scan are
+
+    def adapt_plans(self) -> None:
+        """`scaling` teaches it larger voxels too, which `segment` uses to find the organ in half the time."""
+        self.plans_manager.plans["configurations"][self.configuration_name][COARSE_VIEW_KEY] = 1.25
 
     @property
     def training_patch_size(self) -> list[int]:
@@ -91,6 +101,7 @@ class nnUNetTrainerPancreasRobust(nnUNetTrainerPancreas):
             Sharpening(0.2, (0.3, 1.2)),
             Blur(0.08, (0.4, 0.8)),
             *super().intensity_transforms(in_plane_only),
+            ThickSlices(0.1, (2, 3.2)),
             Noise(0.25, (0, 0.07 * (high - low))),
             Clipping(1, (low, high)),
         ]

@@ -1,6 +1,7 @@
 """Rounds of labelling, synthesis and training. Each step leaves its result in the folder, so a rerun goes on."""
 
 import logging
+import math
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,9 +17,10 @@ from nnunet_pancreas.inference.models import load_model
 from nnunet_pancreas.inference.predict import Predictor
 from nnunet_pancreas.locks import lock_or_refuse
 from nnunet_pancreas.reports.overlays import overlay_jpeg
-from nnunet_pancreas.self_training.labelling import UnlabelledScan, label_host, read_unlabelled
-from nnunet_pancreas.self_training.samples import GLAND, IGNORED, Sample
+from nnunet_pancreas.self_training.labelling import label_host
+from nnunet_pancreas.self_training.samples import GLAND, IGNORED, SPACING_MM, Sample
 from nnunet_pancreas.self_training.synthesis import Host, synthesise
+from nnunet_pancreas.self_training.unlabelled import UnlabelledScan, fingerprints, read_unlabelled, require_apart
 from nnunet_pancreas.tables import write_csv
 from nnunet_pancreas.workspace import Workspace
 
@@ -29,7 +31,7 @@ TRAINER, CONFIGURATION = "nnUNetTrainerPancreasRobust", "3d_compact"
 # The narrowest window that public crops are clipped to. With it, a model cannot tell clipped scans from others.
 WINDOW_HU = "-56,180"
 FOLDS = 7  # one of them is set aside
-CASES_PER_MINUTE, MAX_CASES = 14, 5000
+CASES_PER_MINUTE, MAX_CASES = 9, 5000
 SPLITS = "splits_final.json"
 
 
@@ -46,9 +48,10 @@ def self_train(cohort: Path, scans: Path, output: Path, minutes: Sequence[float]
         minutes: The training time of each round.
         seed: For the synthetic cases and for training.
     """
-    if len(minutes) < 2 or min(minutes) <= 0:
+    if len(minutes) < 2 or not all(0 < budget < math.inf for budget in minutes):
         raise PancreasError("Give the minutes of at least two rounds, each above 0.")
     unlabelled, workspace = read_unlabelled(scans), Workspace(output.resolve())
+    known = fingerprints(unlabelled)
     _claim(workspace.folder, {"cohort": sha256(cohort), "scans": sha256(scans), "seed": seed})
     rounds = [_Round(workspace, number, seed) for number in range(1, len(minutes) + 1)]
     with lock_or_refuse(workspace.folder / ".lock", f"Another run is at work in {output}. Wait for it to end."):
@@ -57,6 +60,7 @@ def self_train(cohort: Path, scans: Path, output: Path, minutes: Sequence[float]
                 continue
             if earlier is None:
                 current.convert(cohort.resolve(), "--folds", FOLDS)
+                require_apart(known, (current.files(case)[0] for case in current.split["val"]))
             else:
                 current.prepare(rounds[0], earlier, unlabelled, min(MAX_CASES, round(CASES_PER_MINUTE * budget)))
             current.train(earlier, budget)
@@ -95,6 +99,10 @@ class _Round:
     def is_done(self) -> bool:
         return (self.fold / "validation" / "summary.json").exists()
 
+    @property
+    def split(self) -> dict[str, list[str]]:
+        return read_json(self.dataset("raw") / SPLITS)[0]
+
     def files(self, case: str) -> tuple[Path, Path]:
         raw = self.dataset("raw")
         return raw / "imagesTr" / f"{case}_0000.nii.gz", raw / "labelsTr" / f"{case}.nii.gz"
@@ -104,7 +112,7 @@ class _Round:
         self.workspace.run("nnunet-pancreas", "convert", "cohort", table, "-d", self.number, "--name", name, *options)
 
     def prepare(self, first: "_Round", earlier: "_Round", unlabelled: Sequence[UnlabelledScan], count: int) -> None:
-        split, table = read_json(first.dataset("raw") / SPLITS)[0], self.folder / "cases.csv"
+        split, table = first.split, self.folder / "cases.csv"
         if not table.exists():
             crops = [partial(Sample.read, *first.files(case)) for case in split["train"]]
             hosts = self._label(unlabelled, first, earlier)
@@ -139,8 +147,8 @@ class _Round:
         if any(self.fold.glob("checkpoint_*.pth")):
             start = ["--c"]
         else:
-            planning = ["-d", number, "-pl", "PancreasPlanner", "-c", CONFIGURATION]
-            run("nnUNetv2_plan_and_preprocess", *planning, window=WINDOW_HU)
+            planning = ["-d", number, "-pl", "PancreasPlanner", "-c", CONFIGURATION, "-overwrite_target_spacing"]
+            run("nnUNetv2_plan_and_preprocess", *planning, *SPACING_MM, window=WINDOW_HU)
         run("nnUNetv2_train", number, CONFIGURATION, 0, "-tr", TRAINER, *start, minutes=minutes, seed=self.seed)
         summary = read_json(self.fold / "validation" / "summary.json")
         logger.info("Round %d: Dice %.3f on the cases set aside", number, summary["foreground_mean"]["Dice"])

@@ -12,12 +12,11 @@ from nnunet_pancreas.imaging.grids import regularise, reorient
 from nnunet_pancreas.imaging.scans import read_scan
 from nnunet_pancreas.imaging.volume_files import read_volume, write_nifti
 from nnunet_pancreas.imaging.volumes import LabelMap, Scan
-from nnunet_pancreas.nnunet.configurations import COMPACT_SPACING_MM
 from nnunet_pancreas.preprocessing.box import Box
 from nnunet_pancreas.preprocessing.resampling import resample, resample_labels, shape_at_spacing
 
 GLAND, IGNORED = 1, 2
-SPACING_MM = np.array(COMPACT_SPACING_MM)
+SPACING_MM = np.array([2.0, 1.6, 1.6])  # finer than the planner's choice, which pays only in long runs
 FAT_BELOW_HU = -25
 BODY_ABOVE_HU = -300
 

@@ -25,10 +25,11 @@ from nnunet_pancreas.self_training.samples import (
 from nnunet_pancreas.self_training.variation import vary
 
 # The share of each kind among a round's cases.
-SHARES = {"crop": 0.3, "pasted": 0.43, "whole": 0.1, "elsewhere": 0.17}
+SHARES = {"crop": 0.3, "pasted": 0.42, "whole": 0.08, "elsewhere": 0.2}
 CROP_MARGIN_MM = 50
 CONTEXT_MM = 24
-ELSEWHERE_SHAPE = (48, 56, 72)
+# As small as a crop or larger than a patch, so that padding tells nothing.
+ELSEWHERE_SHAPES = (36, 46, 62), (60, 70, 88)
 FEATHER_MM = 5
 MAX_DRAWS = 20
 
@@ -101,11 +102,14 @@ def paste(crop: Sample, host: Sample, rng: np.random.Generator) -> Sample:
 def _elsewhere(host: Host, rng: np.random.Generator) -> Sample:
     """A part of the body: round one of the model's mistakes, or anywhere."""
     places = host.mistakes
-    if not len(places) or rng.random() < 0.5:
+    if not len(places) or rng.random() < 0.4:
         lowest_hu = FAT_BELOW_HU if rng.random() < 0.7 else BODY_ABOVE_HU
         places = 4 * np.argwhere(host.sample.hu[::4, ::4, ::4] > lowest_hu)
-    voxel = tuple(slice(index, index + 1) for index in places[rng.integers(len(places))])
-    part = host.sample[boxes.at_least(voxel, ELSEWHERE_SHAPE, host.sample.hu.shape)]
+    shape, host_shape = rng.integers(*ELSEWHERE_SHAPES), np.array(host.sample.hu.shape)
+    # Anywhere in the part, since an organ that the scan's end cuts is the easiest to mistake.
+    centre = places[rng.integers(len(places))] + (shape * rng.uniform(-0.45, 0.45, 3) * (1, 0.6, 0.6)).astype(int)
+    voxel = tuple(slice(index, index + 1) for index in centre.clip(0, host_shape - 1).tolist())
+    part = host.sample[boxes.at_least(voxel, shape.tolist(), host.sample.hu.shape)]
     if part.labels.any():
         return part
     flips = tuple(np.flatnonzero(rng.random(3) < 0.3).tolist())  # a few hosts show few of the shapes that there are

@@ -39,3 +39,16 @@ def test_two_rounds_keep_the_same_patient_aside_and_are_not_run_twice(tables, tm
 def test_a_folder_with_other_files_is_refused(tables, tmp_path):
     with pytest.raises(PancreasError, match="holds other files"):
         self_train(*tables, tmp_path, [1, 1])
+
+
+def test_a_bad_whole_scan_is_refused_before_anything_is_written(tables, tmp_path):
+    tables[1].write_text("image,slice\n7.nii.gz,20\n")
+    with pytest.raises(PancreasError, match="has no axial slice 20"):
+        self_train(*tables, tmp_path / "out", [1, 1])
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_patient_who_is_set_aside_cannot_come_back_as_a_whole_scan(tables, tmp_path):
+    tables[1].write_text("image,slice\n" + "".join(f"{seed}.nii.gz,10\n" for seed in range(7)))
+    with pytest.raises(PancreasError, match=r"(\d)\.nii\.gz is also in the cohort, where it is set aside as p\1"):
+        self_train(*tables, tmp_path / "out", [1, 1])

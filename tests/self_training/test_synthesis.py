@@ -12,9 +12,10 @@ from nnunet_pancreas.imaging.volume_files import write_nifti
 from nnunet_pancreas.imaging.volumes import LabelMap
 from nnunet_pancreas.phantoms import abdomen_phantom
 from nnunet_pancreas.preprocessing.box import bounding_box, grow_box
-from nnunet_pancreas.self_training.labelling import UnlabelledScan, label_host, read_unlabelled
+from nnunet_pancreas.self_training.labelling import label_host
 from nnunet_pancreas.self_training.samples import GLAND, IGNORED, SPACING_MM, Sample
 from nnunet_pancreas.self_training.synthesis import Host, paste, synthesise
+from nnunet_pancreas.self_training.unlabelled import UnlabelledScan, read_unlabelled
 from nnunet_pancreas.self_training.variation import deformed, with_even_gland, with_oral_contrast
 
 GLAND_HU = 900  # unlike anything else in the phantom
@@ -94,6 +95,7 @@ def test_a_seed_gives_the_same_cases_of_every_kind():
 @pytest.mark.parametrize("knows_whole_scans", [False, True])
 def test_the_gland_is_labelled_and_a_find_elsewhere_is_a_mistake(tmp_path, stored, knows_whole_scans):
     scan, label = abdomen_phantom(0, (70, 80, 96))
+    scan.hu.clip(max=300, out=scan.hu)
     scan.hu[label.labels > 0] = scan.hu[2:6, 30:40, 40:50] = GLAND_HU
     write_nifti(tmp_path / "scan.nii.gz", *reorient(scan.hu, scan.geometry, stored))
     unlabelled = UnlabelledScan(tmp_path / "scan.nii.gz", 35).read()
@@ -102,7 +104,7 @@ def test_the_gland_is_labelled_and_a_find_elsewhere_is_a_mistake(tmp_path, store
     assert not host.sample.labels[rim].any(), "a model swells into an ignored rim"
     assert (host.sample.labels == GLAND).sum() * SPACING_MM.prod() / 1000 == pytest.approx(label.volume_ml, rel=0.2)
     assert len(host.mistakes) > 500
-    assert host.mistakes[:, 0].max() < 12
+    assert host.mistakes[:, 0].max() * SPACING_MM[0] < 30
 
 
 @pytest.mark.parametrize(("text", "message"), [("a.nii,-1", "row 2: the slice is '-1'"), ("a.nii,", "the slice is ''")])

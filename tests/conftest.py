@@ -1,4 +1,5 @@
 import os
+import runpy
 import tarfile
 from pathlib import Path
 
@@ -7,6 +8,28 @@ from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def network_log(tmp_path_factory):
+    """Guards this process and every Python that it starts."""
+    guard, log = Path(__file__).parent / "offline" / "sitecustomize.py", tmp_path_factory.mktemp("network") / "log"
+    log.touch()
+    opted_out = os.environ.get("OPENVINO_TELEMETRY_OPTOUT")  # by our own modules, when they were collected
+    os.environ[runpy.run_path(str(guard))["LOG_VARIABLE"]] = str(log)
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(guard.parent), os.environ.get("PYTHONPATH")]))
+    if opted_out:
+        os.environ["OPENVINO_TELEMETRY_OPTOUT"] = opted_out
+    return log
+
+
+@pytest.fixture(autouse=True)
+def offline(network_log):
+    """Fails a test that tried the network, even if a library swallowed the refusal."""
+    yield network_log
+    attempts = network_log.read_text(encoding="utf-8")
+    network_log.write_text("")
+    assert not attempts
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,9 @@
 """`nnunet-pancreas measure`."""
 
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from nnunet_pancreas.cli.console import progress_display
-from nnunet_pancreas.cli.volumes import conclude
-from nnunet_pancreas.segmentation.batch import measure_batch
+from nnunet_pancreas.cli.options import Several
 from nnunet_pancreas.segmentation.options import BatchOptions
 
 
@@ -16,7 +12,7 @@ def measure(
     /,
     *,
     options: BatchOptions,
-    structure: Annotated[tuple[str, ...], Parameter(consume_multiple=True, negative=())] = (),
+    structure: Several = (),
 ) -> None:
     """Write volumes.csv and report.html for masks that exist.
 
@@ -25,6 +21,9 @@ def measure(
         structure: Take this name, code or value as the pancreas; several are merged. By default a label file must
             have one foreground value, or 1 and 2, or name the pancreas.
     """
+    from nnunet_pancreas.cli.volumes import conclude
+    from nnunet_pancreas.segmentation.batch import measure_batch
+
     with progress_display() as progress:
         results = measure_batch(table, options, structure, progress)
     conclude(results)

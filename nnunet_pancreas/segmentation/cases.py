@@ -21,6 +21,7 @@ class Request:
     patient: str = ""
     date: datetime.date | None = None
     series: str = ""
+    is_open: bool = False  # it names no case and picks no scan, so it stands for everybody in `image`
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,11 @@ class Case:
     identity: str  # tells this scan from all others, in this run and in later ones
     name: str = ""  # before `name_cases`, the name that it would like; without one it gets a pseudonym
     description: str = ""
+    study: DicomDetails | None = None  # of a study that lacks the scan
 
     @property
     def dicom(self) -> DicomDetails:
-        return (self.scan.dicom if isinstance(self.scan, ScanSource) else None) or DicomDetails()
+        return (self.scan.dicom if isinstance(self.scan, ScanSource) else self.study) or DicomDetails()
 
     @property
     def date(self) -> datetime.date | None:

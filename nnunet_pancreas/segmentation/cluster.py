@@ -1,11 +1,18 @@
 """Spreading jobs over a Slurm cluster whose nodes share the files."""
 
+import getpass
+import hashlib
+import os
 import shutil
+import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.files import full_disk_error
+from nnunet_pancreas.segmentation.folder import OutputFolder
 from nnunet_pancreas.segmentation.records import Record
 from nnunet_pancreas.segmentation.running import Outcomes, run_jobs
 from nnunet_pancreas.segmentation.statuses import Problem, Status
@@ -22,9 +29,9 @@ class Cluster(Slurm):
     def run(self, steps: CaseSteps, jobs: Sequence[Job], workers: int) -> Outcomes:
         """As `run_jobs`. Tasks that are still running when this ends are cancelled."""
         shares = [list(jobs[first :: self.jobs]) for first in range(min(self.jobs, len(jobs)))]
-        # The tasks' pickles and logs name patients, so they lie beside the key and only while they are needed.
-        private = steps.folder.key.with_name(f"{steps.folder.key.name}.slurm")
-        shutil.rmtree(private, ignore_errors=True)
+        if {"job_name", "array"} & set(self.options):
+            raise PancreasError("segment names its Slurm jobs itself. Leave job-name and array out of --sbatch.")
+        private = _private_folder(steps.folder)
         private.mkdir(mode=0o700, parents=True)
         tasks: list[Any] = []
         try:
@@ -37,13 +44,36 @@ class Cluster(Slurm):
             shutil.rmtree(private, ignore_errors=True)
 
     def _submit(self, folder: Path, steps: CaseSteps, shares: Sequence[Sequence[Job]], workers: int) -> list[Any]:
-        with self.submitting(folder) as executor:
+        with self.submitting(folder, _job_name(steps.folder)) as executor:
             return executor.map_array(_run_share, [steps] * len(shares), shares, [workers] * len(shares))
 
 
-def _run_share(steps: CaseSteps, jobs: Sequence[Job], workers: int) -> dict[str, Record | Problem]:
-    """Runs on a node."""
-    return dict(run_jobs(steps, jobs, workers))
+def end_abandoned_jobs(folder: OutputFolder) -> None:
+    """Those of a killed run would go on writing masks, and what they leave behind identifies patients."""
+    if (private := _private_folder(folder)).exists():
+        if shutil.which("scancel"):
+            subprocess.run(["scancel", f"--user={getpass.getuser()}", f"--name={_job_name(folder)}"], check=False)
+        shutil.rmtree(private)
+
+
+def _private_folder(folder: OutputFolder) -> Path:
+    """The tasks' pickles and logs name patients, so they lie beside the key and only while they are needed."""
+    return folder.key.with_name(f"{folder.key.name}.slurm")
+
+
+def _job_name(folder: OutputFolder) -> str:
+    """All users of a cluster can see it."""
+    return f"nnunet-pancreas-{hashlib.sha256(os.fsencode(folder.key.resolve())).hexdigest()[:12]}"
+
+
+def _run_share(steps: CaseSteps, jobs: Sequence[Job], workers: int) -> dict[str, Record | Problem] | OSError:
+    """Runs on a node. Of an error that is raised there, submitit hands back only the text."""
+    try:
+        return dict(run_jobs(steps, jobs, workers))
+    except OSError as error:
+        if full := full_disk_error(error):
+            return full
+        raise
 
 
 def _collect(steps: CaseSteps, waiting: dict[Any, list[Job]]) -> Iterator[tuple[str, Record | Problem]]:
@@ -69,9 +99,12 @@ def _returned(task: Any) -> dict[str, Record | Problem] | None:
     from submitit.core.utils import UncompletedJobError
 
     try:
-        return task.result() if task.done() else None
+        returned = task.result() if task.done() else None
     except UncompletedJobError:
         return {}
+    if isinstance(returned, OSError):
+        raise returned
+    return returned
 
 
 def _cut_short(task: Any) -> Problem:

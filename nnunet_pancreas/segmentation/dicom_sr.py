@@ -12,7 +12,7 @@ from nnunet_pancreas.segmentation.dicom_seg import ANATOMICAL_STRUCTURE, PANCREA
 
 VOLUME = Code("118565006", "SCT", "Volume")
 MILLILITRE = Code("ml", "UCUM", "milliliter")
-VOXEL_SUM = Code("126030", "DCM", "Sum of segmented voxel method")
+VOXEL_SUM = Code("126030", "DCM", "Sum of segmented voxel method for volume")
 ATTENUATION = Code("112031", "DCM", "Attenuation Coefficient")
 HOUNSFIELD = Code("[hnsf'U]", "UCUM", "Hounsfield unit")
 MEAN = Code("373098007", "SCT", "Mean")

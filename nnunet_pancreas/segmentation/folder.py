@@ -1,14 +1,15 @@
 """The output folder. Nothing in it is replaced unless a record shows that it can be made again."""
 
+import itertools
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
-from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import write_text
-from nnunet_pancreas.locks import lock_or_refuse
+from nnunet_pancreas.names import folded
+from nnunet_pancreas.segmentation.options import BatchOptions
 from nnunet_pancreas.segmentation.records import Record, file_digest
 from nnunet_pancreas.tables import write_csv
 
@@ -24,6 +25,11 @@ class OutputFolder:
     command: str
     key: Path
     started: str = field(default_factory=lambda: time.strftime("%Y-%m-%d_%H-%M-%S"))
+
+    @classmethod
+    def of(cls, options: BatchOptions, command: str) -> Self:
+        root = Path(options.output).absolute()
+        return cls(root, command, Path(options.key or root / "key.csv").absolute())
 
     @property
     def table(self) -> Path:
@@ -84,65 +90,41 @@ class OutputFolder:
                 file.unlink()
             else:
                 self._set_aside(file)
-        self.record_path(name).unlink(missing_ok=True)
-        self.overlay(name).unlink(missing_ok=True)
+        if not keep:  # else the record still vouches for the mask, should adding a format fail
+            self.record_path(name).unlink(missing_ok=True)
+            self.overlay(name).unlink(missing_ok=True)
 
     def withdraw_table_for(self, names: Iterable[str]) -> None:
         """Before earlier results are replaced, so that a run that is killed leaves no row beside another mask."""
-        if not self.recorded_names().isdisjoint(names):
+        if set(map(folded, self.recorded_names())) & set(map(folded, names)):
             self._keep_edited_table()
             self.table.unlink(missing_ok=True)
             self.report.unlink(missing_ok=True)
 
     def write_table(self, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
         self._keep_edited_table()
+        self.report.unlink(missing_ok=True)  # it is of the earlier table
         write_csv(self.table, columns, rows)
         write_text(self.state / _TABLE_DIGEST, file_digest(self.table))
 
-    def occupied_names(self) -> set[str]:
+    def occupied_names(self, pattern: str = "*") -> set[str]:
         """The names of files, ours or not, that a case's outputs would collide with."""
-        names = [file.name for folder in (self.root, self.dicom) for file in folder.glob("*")]
+        names = [file.name for folder in (self.root, self.dicom) for file in folder.glob(pattern)]
         endings = ENDINGS if self.command == "segment" else ()
         return {name[: -len(ending)] for name in names for ending in endings if name.lower().endswith(ending)}
 
     def recorded_names(self) -> set[str]:
         return {path.stem for path in self.state.glob("*.json")}
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        self._check_is_ours()
-        with lock_or_refuse(self.state / ".lock", f"Another run is writing to {self.root}. Wait for it to end."):
-            try:
-                yield
-            finally:
-                for folder in (self.root, self.state, self.dicom):
-                    for unfinished in folder.glob(".*.partial"):
-                        unfinished.unlink()
-
     def _aside(self, folder: Path) -> Path:
         return folder / "set_aside" / self.started
 
     def _set_aside(self, file: Path) -> None:
         self._aside(file.parent).mkdir(parents=True, exist_ok=True)
-        file.rename(self._aside(file.parent) / file.name)
+        names = itertools.chain([file.name], (f"{number}_{file.name}" for number in itertools.count(2)))
+        file.rename(next(path for name in names if not (path := self._aside(file.parent) / name).exists()))
 
     def _keep_edited_table(self) -> None:
         written = self.state / _TABLE_DIGEST
-        if self.table.exists() and not (written.exists() and written.read_text() == file_digest(self.table)):
+        if self.table.exists() and not (written.exists() and written.read_bytes() == file_digest(self.table).encode()):
             self._set_aside(self.table)
-
-    def _check_is_ours(self) -> None:
-        if self.root.exists() and not self.root.is_dir():
-            raise PancreasError(f"{self.root} is a file. Give a folder for the results with -o.")
-        if self.key in (self.table, self.report) or self.key.is_dir():
-            raise PancreasError(f"{self.key} cannot be the key. Give a CSV file of its own with --key.")
-        for file in (self.table, self.report):
-            if file.exists() and not self.state.exists():
-                raise PancreasError(
-                    f"{file} was not written by `{self.command}`, and would be replaced. Choose another folder with -o."
-                )
-        if not self.key.exists() and self.recorded_names():
-            raise PancreasError(
-                f"{self.root} holds results, but their key is not at {self.key}. "
-                "Say where it is with --key, or choose another folder with -o."
-            )

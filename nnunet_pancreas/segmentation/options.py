@@ -7,10 +7,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.segmentation.folder import OutputFolder
 
 
-@Parameter(name="*", negative=())
+@Parameter(name="*", negative=(), show_default=False)
 @dataclass(frozen=True)
 class BatchOptions:
     """Where results go and how they are made.
@@ -19,7 +18,8 @@ class BatchOptions:
         output: The folder for the results. Running again with the same folder does only what is missing or changed.
         key: The file that links case names to patients and source files; by default key.csv in the output folder.
         pseudonyms: Give every case a pseudonym, also where a table or a file's name would name it.
-        workers: Processes that each work on one case. With 0, all is done in this process.
+        workers: Processes that each work on one case; by default 2 for segment, and one for each core, up to 8, for
+            measure. Use 1 if memory is short. With 0, all is done in this process.
     """
 
     output: Annotated[Path, Parameter(name=["--output", "-o"])]
@@ -30,7 +30,3 @@ class BatchOptions:
     def __post_init__(self) -> None:
         if self.workers is not None and self.workers < 0:
             raise PancreasError(f"{self.workers} workers were asked for. Ask for 0 or more.")
-
-    def folder(self, command: str) -> OutputFolder:
-        root = Path(self.output).absolute()
-        return OutputFolder(root, command, Path(self.key or root / "key.csv").absolute())

@@ -97,7 +97,7 @@ class Results:
     Attributes:
         cases: In the order of the inputs.
         reused: How many were finished by an earlier run.
-        remarks: Anything else that the user should know.
+        remarks: Anything else that the user should know. They can identify patients.
     """
 
     cases: list[CaseResult]

@@ -49,3 +49,16 @@ def test_cases_of_a_task_that_slurm_ended_fail_and_say_so(tmp_path, run, monkeyp
     results, table = run(save(tmp_path / "ct.nii", phantom()[0]), cluster=Cluster(1))
     assert table["ct"]["status"] == "failed"
     assert "TIMEOUT" in results.failures["ct"]
+
+
+def test_the_jobs_of_a_killed_run_are_cancelled_and_their_files_removed(tmp_path, run, out, monkeypatch):
+    fake_slurm(tmp_path, monkeypatch, sbatch='cp "$1" script; exit 1', scancel='echo "$2" > cancelled')
+    path = save(tmp_path / "ct.nii", phantom()[0])
+    with pytest.raises(PancreasError, match="refused"):
+        run(path, cluster=Cluster(1))
+    (out / "key.csv.slurm").mkdir()
+    (out / "key.csv.slurm" / "77_submitted.pkl").write_text("Zyxwort")
+    run(path)
+    name = (tmp_path / "cancelled").read_text().removeprefix("--name=")
+    assert f"--job-name={name}" in (tmp_path / "script").read_text()
+    assert not (out / "key.csv.slurm").exists()

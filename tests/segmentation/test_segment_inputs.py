@@ -62,8 +62,9 @@ def test_each_series_of_a_tree_gets_a_row_and_a_bad_one_stops_nothing(tmp_path, 
 
 
 def test_a_table_row_with_two_series_gives_both_unless_it_chooses(tmp_path, run):
-    write_dicom_series(phantom(0)[0], tmp_path / "p" / "1", SeriesNumber=2, SeriesDescription="Arterial")
-    write_dicom_series(phantom(1)[0], tmp_path / "p" / "2", SeriesNumber=3, SeriesDescription="Venous")
+    study = {"PatientID": "P1", "StudyInstanceUID": "1.2.3"}
+    write_dicom_series(phantom(0)[0], tmp_path / "p" / "1", SeriesNumber=2, SeriesDescription="Arterial", **study)
+    write_dicom_series(phantom(1)[0], tmp_path / "p" / "2", SeriesNumber=3, SeriesDescription="Venous", **study)
     (tmp_path / "t.csv").write_text("Case;Image;Series\n007;p;\nchosen;p;venous\nabsent;p;9\n")
     _, table = run(tmp_path / "t.csv")
     assert list(table) == ["007_scan1", "007_scan2", "chosen", "absent"]
@@ -132,7 +133,7 @@ def test_an_ambiguous_date_is_settled_by_its_column_or_refused():
 
 
 def test_a_file_names_its_case_unless_that_name_would_do_harm(tmp_path, run):
-    for name in ("=sum", "a scan (1)_seg", "x" * 200):
+    for name in ("=sum", "CON", "a scan (1)_seg", "who?", "x" * 200):
         save(tmp_path / "in" / f"{name}.nii", phantom()[0])
-    assert list(run(tmp_path / "in")[1]) == ["_sum", "a scan (1)_seg", "case_0001"]
-    assert run(tmp_path / "in")[0].reused == 3
+    assert list(run(tmp_path / "in")[1]) == ["_sum", "_CON", "a scan (1)_seg", "who_", "case_0001"]
+    assert run(tmp_path / "in")[0].reused == 5

@@ -129,7 +129,7 @@ def test_folders_that_are_foreign_busy_or_without_their_key_are_refused(tmp_path
     with pytest.raises(PancreasError):
         run(path, key=path)
     run(path)
-    with FileLock(out / ".segment" / ".lock"), pytest.raises(PancreasError, match="Another run"):
+    with FileLock(out / ".lock"), pytest.raises(PancreasError, match="Another run"):
         run(path)
     (out / "key.csv").rename(tmp_path / "moved.csv")
     with pytest.raises(PancreasError, match="--key"):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nnunet_pancreas.analysis.overlap import Overlap
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import write_text
 from nnunet_pancreas.imaging.labels import read_label
@@ -37,6 +38,7 @@ def run_demo(folder: Path) -> list[DemoResult]:
     folder = folder.resolve()
     if folder.exists() and any(folder.iterdir()):
         raise PancreasError(f"{folder} is not empty. Choose another folder with -o, or delete it.")
+    (folder / "dicom").mkdir(parents=True)  # fails for the second of two demos that start together
     _write_phantoms(folder)
     workspace = Workspace(folder, compile=False)  # on a GPU, compiling would take longer than this training
     for command in COMMANDS:
@@ -68,5 +70,7 @@ def _write_phantoms(folder: Path) -> None:
 def _measure(folder: Path, seed: int) -> DemoResult:
     scan = read_scan(folder / "dicom" / _name(seed))
     found, true = (read_label(folder / kind / f"{_name(seed)}.nii.gz", scan) for kind in ("masks", "labels"))
-    dice = 2 * np.count_nonzero(found.labels & true.labels) / (found.labels.sum() + true.labels.sum())
-    return DemoResult(_name(seed), found.volume_ml, true.volume_ml, float(dice))
+    masks = true.labels, found.labels, true.labels & found.labels
+    reference, predicted, shared = (int(np.count_nonzero(mask)) for mask in masks)
+    dice = Overlap(reference, predicted, shared, true.labels.size).dice
+    return DemoResult(_name(seed), found.volume_ml, true.volume_ml, dice)

@@ -37,9 +37,11 @@ class Workspace:
         environment = {name: value for name, value in os.environ.items() if not name.lower().startswith("nnunet_")}
         environment |= {f"nnUNet_{kind}": str(self.nnunet_folder(kind)) for kind in ("raw", "preprocessed", "results")}
         environment |= {PREFIX + name: str(value) for name, value in settings.items()}
+        environment["PYTHONUTF8"] = "1"  # nnU-Net prints paths, and the log has to take any letter
         if not self.compile:
             environment["nnUNet_compile"] = "false"
         with self.log.open("ab") as log:
             done = subprocess.run([program, *arguments], cwd=self.folder, env=environment, stdout=log, stderr=log)
         if done.returncode:
-            raise PancreasError(f"`{shlex.join(words)}` failed. See {self.log}.")
+            last_line = self.log.read_bytes().rstrip().rpartition(b"\n")[2].decode(errors="replace")
+            raise PancreasError(f"`{shlex.join(words)}` failed. {self.log} ends with: {last_line}")

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 from nnunetv2.experiment_planning.plan_and_preprocess_api import preprocess_dataset
 from nnunetv2.paths import nnUNet_raw
 from nnunetv2.training.dataloading.nnunet_dataset import infer_dataset_class
@@ -29,7 +28,13 @@ def check_fold(dataset_folder: Path, fold: int | str) -> None:
     file = dataset_folder / "splits_final.json"
     folds: list[int | str] = list(range(NNUNET_DEFAULT_FOLDS))
     if file.exists():
-        folds = [index for index, split in enumerate(read_json(file)) if split["train"] and split["val"]]
+        splits = read_json(file)
+        folds = [index for index, split in enumerate(splits) if split["train"] and split["val"]]
+        if fold in folds and (both := sorted(set(splits[fold]["train"]) & set(splits[fold]["val"]))):
+            raise PancreasError(
+                f"{file} has {len(both)} cases, such as {both[0]}, in both halves of fold {fold}, which would be "
+                "scored on what it has learnt. Correct the split, or train the fold `all`."
+            )
     if fold not in [*folds, "all"]:
         raise PancreasError(f"Fold {fold} is not in the split. Use one of: {', '.join(map(str, [*folds, 'all']))}.")
 
@@ -43,7 +48,7 @@ def ensure_preprocessed(folder: Path, plans: PlansManager, configuration: str, d
         return only_cases_changed or not (folder.exists() and (folder.parent / "gt_segmentations").exists())
 
     if is_due():
-        with FileLock(folder.with_name(f".{folder.name}.lock")):  # folds are often started together
+        with record.lock(folder):  # folds are often started together
             if is_due():
                 preprocess_dataset(
                     record.dataset_id(plans), plans.plans_name, [configuration], [min(usable_cores(), 4)]
@@ -55,6 +60,16 @@ def ensure_preprocessed(folder: Path, plans: PlansManager, configuration: str, d
         raise PancreasError(
             f"{folder} was preprocessed with other plans: {'; '.join(changes)}. "
             f"Run: {record.command(plans, configuration)}"
+        )
+
+
+def check_unchanged(folder: Path, plans: PlansManager, configuration: str) -> None:
+    """During a run. More cases, or corrected ones, do it no harm; another window or spacing does."""
+    changes = record.differences_from_record(folder, plans, configuration) or []
+    if any(not change.startswith(DIGEST_KEY) for change in changes):
+        raise PancreasError(
+            f"{folder} was preprocessed again with other plans during this run, so it has stopped. Earlier checkpoints "
+            "are untouched. Restore the earlier plans, preprocess, and resume with --c."
         )
 
 

@@ -14,8 +14,7 @@ class _Lim(PaperTrainer):
     transposed_convolutions = False
 
     def _set_batch_size_and_oversample(self) -> None:
-        ranks = torch.distributed.get_world_size() if self.is_ddp else 1
-        self.configuration_manager.configuration["batch_size"] = max(2, ranks)
+        self.configuration_manager.configuration["batch_size"] = max(2, self.ranks)
         super()._set_batch_size_and_oversample()
 
     def configure_optimizers(self) -> tuple[torch.optim.Optimizer, None]:

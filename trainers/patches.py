@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from nnunet_pancreas.augmentation.spatial import SpatialRanges
+from nnunet_pancreas.nnunet.raw_data import check_labels
 
 # For each loading process. Cases that do not fit are read from disk, patch by patch.
 CACHE_BYTES = 256 * 2**20
@@ -33,6 +34,7 @@ class Crops(NamedTuple):
 
 
 class _Case(NamedTuple):
+    name: str
     image: Any  # (channels, slices, rows, columns), in memory or on disk
     labels: Any
     previous_stage: Any
@@ -52,6 +54,7 @@ class PatchSource:
 
     loader: nnUNetDataLoader  # supplies the cases, and nnU-Net's rules for placing a patch
     seed: Sequence[int]
+    highest_label: int
     spatial: SpatialRanges = field(default_factory=SpatialRanges)
     slice_counts: Sequence[int] | None = None  # given these, each slice is visited once in a pass
     keep_inside: bool = False  # nnU-Net lets a patch round a foreground voxel hang over the far edges
@@ -102,13 +105,13 @@ class PatchSource:
         if name in self._cache:
             return self._cache[name]
         image, labels, previous_stage, properties = self.loader._data.load_case(name)
-        case = _Case(image, labels, previous_stage, properties["class_locations"])
-        needed = sum(math.prod(array.shape) * array.dtype.itemsize for array in case[:3] if array is not None)
+        case = _Case(name, image, labels, previous_stage, properties["class_locations"])
+        needed = sum(math.prod(array.shape) * array.dtype.itemsize for array in case[1:4] if array is not None)
         needed += sum(np.asarray(places).nbytes for places in case.locations.values())
         if needed <= min(MAX_CACHED_CASE_BYTES, CACHE_BYTES - self._cached_bytes):
             self._cached_bytes += needed
             previous_stage = None if previous_stage is None else previous_stage[:]
-            case = self._cache[name] = _Case(image[:], labels[:], previous_stage, case.locations)
+            case = self._cache[name] = _Case(name, image[:], labels[:], previous_stage, case.locations)
         return case
 
     def _read(self, places: list[_Place]) -> Crops:
@@ -118,6 +121,7 @@ class PatchSource:
         for image, label, place in zip(images, labels, places, strict=True):
             _copy(place.case.image, image, place)
             _copy(place.case.labels, label[:1], place)
+            check_labels(place.case.name, label[0], self.highest_label)  # the stock preprocessor lets any value pass
             if place.case.previous_stage is not None:
                 _copy(place.case.previous_stage, label[1], place)
         inputs, targets = torch.from_numpy(images), torch.from_numpy(labels)

@@ -1,28 +1,25 @@
 """Guards a results folder: its folds share one set of plans, and no checkpoint is ever lost."""
 
 import shutil
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from nnunetv2.utilities.plans_handling.plans_handler import PlansManager
 
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import read_json
+from nnunet_pancreas.locks import lock_or_refuse
 from nnunet_pancreas.nnunet import record
 
 LATEST, FINAL = "checkpoint_latest.pth", "checkpoint_final.pth"
 CHECKPOINTS = "checkpoint_*.pth"
 
 
-def lock_fold(fold_folder: Path) -> FileLock:
-    lock = FileLock(fold_folder.with_name(f".{fold_folder.name}.lock"))
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise PancreasError(f"Another process is training {fold_folder}. Wait for it, or stop it.") from None
-    return lock
+def lock_fold(fold_folder: Path) -> AbstractContextManager[Any]:
+    refusal = f"Another process is training or validating {fold_folder}. Wait for it, or stop it."
+    return lock_or_refuse(fold_folder.with_name(f".{fold_folder.name}.lock"), refusal)
 
 
 def check_plans(
@@ -57,7 +54,17 @@ def set_aside_earlier_run(fold_folder: Path, current_log: Path) -> Path | None:
 def reopen_finished_run(fold_folder: Path) -> None:
     """`--c` prefers the final checkpoint, so a run that is being extended must not keep one."""
     if (fold_folder / FINAL).exists():
-        shutil.copytree(fold_folder, _new_archive(fold_folder) / fold_folder.name)
+        partial = fold_folder.with_name(f".{fold_folder.name}.partial")  # half a copy must not pass for a model
+        shutil.rmtree(partial, ignore_errors=True)
+        try:
+            shutil.copytree(fold_folder, partial)
+        except OSError as error:  # it lists every file, and none of their errors' numbers
+            shutil.rmtree(partial, ignore_errors=True)
+            raise PancreasError(
+                f"{fold_folder} could not be copied to earlier_runs, so it is not trained further. It is untouched. "
+                "Make room on its drive, and run this again."
+            ) from error
+        partial.rename(_new_archive(fold_folder) / fold_folder.name)
         (fold_folder / FINAL).replace(fold_folder / LATEST)
 
 

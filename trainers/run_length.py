@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.nnunet import settings
 
 FORMAT_VERSION = 1
@@ -24,6 +25,8 @@ class RunLength:
         """The environment comes first, then the settings of the run that is resumed, then the trainer's own."""
         length = cls(epochs, iterations, None, seed)
         if resumed is not None:
+            if resumed["format_version"] > FORMAT_VERSION:
+                raise PancreasError("This fold's checkpoint was written by a newer nnunet-pancreas. Upgrade it.")
             length = cls(**{key: value for key, value in resumed.items() if key != "format_version"})
         limits = settings.count("epochs"), settings.amount("minutes")
         if any(limits):

@@ -15,11 +15,10 @@ from nnunetv2.inference.predict_from_raw_data import nnUNetPredictor
 from nnunetv2.training.dataloading.nnunet_dataset import infer_dataset_class
 from nnunetv2.utilities.json_export import recursive_fix_for_json_export
 from nnunetv2.utilities.label_handling.label_handling import convert_labelmap_to_one_hot
-from torch import Tensor, distributed
+from torch import Tensor
 
 from nnunet_pancreas.nnunet import reference_box
 from nnunet_pancreas.nnunet.configurations import LOCATOR, REFINER
-from nnunet_pancreas.nnunet.preprocessor import EmptyMaskError
 from nnunet_pancreas.preprocessing.recipe import RECIPE_KEY
 
 from .data_checks import raw_cases
@@ -57,12 +56,14 @@ class Validation:
             shutil.rmtree(self.partial, ignore_errors=True)
             self.partial.mkdir()
         trainer.wait_for_all_ranks()
-        ranks = distributed.get_world_size() if trainer.is_ddp else 1
-        for name in self.cases.identifiers[trainer.local_rank :: ranks]:
-            trainer.print_to_log_file(f"predicting {name}")
-            self._predict(name)
-        trainer.wait_for_all_ranks()
+        names = self.cases.identifiers
+        for first in range(0, len(names), trainer.ranks):
+            for name in names[first + trainer.local_rank :][:1]:  # the last round may hold none for this rank
+                trainer.print_to_log_file(f"predicting {name}")
+                self._predict(name)
+            trainer.wait_for_all_ranks()  # after each round, since NCCL gives up on a wait of ten minutes
         if trainer.local_rank == 0:
+            trainer.check_data_is_unchanged()
             self._summarise()
             if self.folder.exists():
                 shutil.rmtree(self.folder.rename(self.partial / "earlier"))
@@ -80,21 +81,15 @@ class Validation:
         return folder if is_complete else None
 
     def _predict(self, name: str) -> None:
-        dataset_json = self.trainer.dataset_json
-        try:
-            image, properties = self._load(name)
-            logits = self.predictor.predict_sliding_window_return_logits(torch.from_numpy(image)).cpu()
-            del image
-        except EmptyMaskError:  # the locator found nothing: that is the prediction, and it counts
-            properties, labels = self.cases.load_case(name)[3], self.trainer.label_manager
-            logits = torch.full((labels.num_segmentation_heads, 1, 1, 1), -20.0)
-            logits[0] = -20 if labels.has_regions else 20
+        image, properties = self._load(name)
+        logits = self.predictor.predict_sliding_window_return_logits(torch.from_numpy(image)).cpu()
+        del image
         export_prediction_from_logits(
             logits,
             properties,
             self.configuration,
             self.plans,
-            dataset_json,
+            self.trainer.dataset_json,
             str(self.partial / name),
             self.save_probabilities,
             torch.get_num_threads(),
@@ -137,7 +132,8 @@ class Validation:
             for file in files
         ]
         means = {label: _mean([case["metrics"][label] for case in cases]) for label in foreground}
-        summary = {"metric_per_case": cases, "mean": means, "foreground_mean": _mean(list(means.values()))}
+        overall = _mean(list(means.values()))
+        summary = {"metric_per_case": cases, "mean": means, "foreground_mean": overall}
         for part in [*cases, means]:
             recursive_fix_for_json_export(part)
         has_box = "box_margin_mm" in self.configuration.configuration.get(RECIPE_KEY, {})
@@ -145,7 +141,7 @@ class Validation:
         if has_box and self.locator_folder is None:
             reference_box.mark_summary(self.partial / "summary.json")
             trainer.print_to_log_file(reference_box.NOTICE)
-        dice = _mean(list(means.values()))["Dice"]
+        dice = overall["Dice"]
         trainer.logger.log_summary("final_val/foreground_dice", dice)
         trainer.print_to_log_file("Mean Validation Dice: ", dice)
 

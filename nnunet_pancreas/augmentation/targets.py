@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -21,6 +22,10 @@ class TargetLayout:
     @property
     def channels(self) -> int:
         return len(self.foreground) + (self.ignore_label is not None)
+
+    @property
+    def highest_label(self) -> int:
+        return int(np.hstack([*self.foreground, self.ignore_label or 0]).max())
 
     def encode(self, labels: Tensor) -> Tensor:
         """(batch, 1, ...) whole numbers to (batch, channels, ...) zeros and ones."""

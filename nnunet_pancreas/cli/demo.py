@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from nnunet_pancreas.cli.console import show_steps
+from nnunet_pancreas.cli.console import say, show_steps
 
 
 def demo(*, output: Annotated[Path, Parameter(name=["-o", "--output"])] = Path("pancreas-demo")) -> None:
@@ -21,4 +21,4 @@ def demo(*, output: Annotated[Path, Parameter(name=["-o", "--output"])] = Path("
     show_steps()
     for result in run_demo(output):
         print(f"{result.case}: {result.volume_ml:.1f} mL (true: {result.true_volume_ml:.1f}), Dice {result.dice:.3f}")
-    print(f"The masks are in {output / 'masks'} and the volumes in {output / 'volumes.csv'}.")
+    say(f"The masks are in {output / 'masks'} and the volumes in {output / 'volumes.csv'}.")

@@ -1,5 +1,6 @@
 """`nnunet-pancreas info`."""
 
+from nnunet_pancreas.cli.console import say
 from nnunet_pancreas.errors import PancreasError
 
 
@@ -9,6 +10,6 @@ def info() -> None:
 
     findings = check_setup()
     for finding in findings:
-        print(f"{finding.subject:<21}{finding.text}")
+        say(f"{finding.subject:<21}{finding.text}")
     if faults := [finding.subject for finding in findings if finding.is_fault]:
         raise PancreasError(f"The set-up does not work: see {', '.join(faults)} above.")

@@ -6,14 +6,26 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.networks.blocks import CONV
 
 
 class SegmentationNetwork(nn.Module):
     """Takes a patch of any size and returns logits of that size."""
 
-    def __init__(self, input_channels: int, head: tuple[int, int], strides: Sequence[Sequence[int]]) -> None:
+    def __init__(
+        self,
+        input_channels: int,
+        head: tuple[int, int],
+        strides: Sequence[Sequence[int]],
+        deep_supervision: bool = False,
+    ) -> None:
         """`head` holds the numbers of channels into and out of the last convolution."""
+        if deep_supervision:  # a stock trainer would fail on a bare assertion at its first step
+            raise PancreasError(
+                f"This trainer needs deep supervision, which {type(self).__name__} lacks. Use one that "
+                "`nnunet-pancreas info` lists, such as -tr nnUNetTrainerPancreas."
+            )
         super().__init__()
         self.input_channels = input_channels
         self.size_multiple: list[int] = np.prod(strides, axis=0).tolist()

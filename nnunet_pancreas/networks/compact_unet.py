@@ -29,7 +29,7 @@ class CompactUNet(SegmentationNetwork):
         deep_supervision: bool = False,  # nnU-Net passes it to every network
     ) -> None:
         cell_voxels = math.prod(strides[0])
-        super().__init__(input_channels, (features_per_stage[0], num_classes * cell_voxels), strides)
+        super().__init__(input_channels, (features_per_stage[0], num_classes * cell_voxels), strides, deep_supervision)
         self.cell, self.foreground_offset = tuple(strides[0]), foreground_offset
         widths = pairwise([input_channels * cell_voxels, *features_per_stage])
         self.encoder = nn.ModuleList(

@@ -27,7 +27,7 @@ class PaperUNet(SegmentationNetwork):
         dropout: float,
         deep_supervision: bool = False,  # nnU-Net passes it to every network
     ) -> None:
-        super().__init__(input_channels, (features_per_stage[0], num_classes), strides)
+        super().__init__(input_channels, (features_per_stage[0], num_classes), strides, deep_supervision)
         dims = len(strides[0])
 
         def stage(inputs: int, outputs: int) -> nn.Module:

@@ -26,6 +26,8 @@ class PancreasFingerprintExtractor:
         folder = Path(nnUNet_raw, self.dataset_name)
         self.dataset_json = read_json(folder / "dataset.json")
         self.dataset = raw_data.list_cases(folder, self.dataset_json)
+        if not self.dataset:
+            raise PancreasError(f"{folder} holds no scans. Make the data set with `nnunet-pancreas convert`.")
 
     def run(self, overwrite_existing: bool = False) -> dict[str, Any]:
         file = Path(nnUNet_preprocessed, self.dataset_name, "dataset_fingerprint.json")

@@ -11,16 +11,14 @@ from types import ModuleType
 
 FINDER_NAME = "NnunetPancreasFinder"
 
-# nnU-Net's module, and the module and function of ours that receives it.
+# nnU-Net's module, and the functions of ours that receive it.
 EXTENSIONS = {
-    "nnunetv2.utilities.find_class_by_name": ("discovery", "extend_search"),
-    "nnunetv2.experiment_planning.experiment_planners.default_experiment_planner": (
-        "record",
-        "mark_after_stock_planning",
-    ),
-    "nnunetv2.inference.predict_from_raw_data": ("device", "predict_on_available_device"),
-    "nnunetv2.evaluation.accumulate_cv_results": ("reference_box", "mark_merged_folds"),
-    "nnunetv2.evaluation.find_best_configuration": ("reference_box", "mark_best_configuration"),
+    "nnunetv2.utilities.find_class_by_name": ["discovery.extend_search", "messages.shorten_errors"],
+    "nnunetv2.experiment_planning.experiment_planners.default_experiment_planner": ["record.mark_after_stock_planning"],
+    "nnunetv2.inference.data_iterators": ["prediction.pass_on_refusals"],
+    "nnunetv2.inference.predict_from_raw_data": ["device.predict_on_available_device", "prediction.report_refusals"],
+    "nnunetv2.evaluation.accumulate_cv_results": ["reference_box.mark_merged_folds"],
+    "nnunetv2.evaluation.find_best_configuration": ["reference_box.mark_best_configuration"],
 }
 
 
@@ -39,8 +37,8 @@ def find_spec(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
 
     def execute_and_extend(module: ModuleType) -> None:
         execute(module)
-        ours, function = EXTENSIONS[name]
-        getattr(import_module(f"{__package__}.{ours}"), function)(module)
+        for ours, function in (extension.split(".") for extension in EXTENSIONS[name]):
+            getattr(import_module(f"{__package__}.{ours}"), function)(module)
 
     spec.loader.exec_module = execute_and_extend  # type: ignore[method-assign]
     return spec

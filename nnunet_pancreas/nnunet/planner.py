@@ -41,7 +41,7 @@ class PancreasPlanner(ExperimentPlanner):
         extractor = PancreasFingerprintExtractor(dataset_name_or_id)
         _require_ct(extractor.dataset_json)
         extractor.run()
-        _set_aside_other_split(extractor.dataset_name)
+        _copy_split(extractor.dataset_name)
         if preprocessor_name == "DefaultPreprocessor":  # the command line's default
             preprocessor_name = PancreasPreprocessor.__name__
         # Never transposed: the reader puts the superior axis first, and 2D slices must be axial.
@@ -95,9 +95,13 @@ def _require_ct(dataset_json: dict[str, Any]) -> None:
         raise PancreasError(f'dataset.json names the channels {names}. PancreasPlanner is for CT: name each "CT".')
 
 
-def _set_aside_other_split(dataset_name: str) -> None:
-    """nnU-Net copies the raw data set's split only once, and fails on a bare assertion when it has changed."""
+def _copy_split(dataset_name: str) -> None:
+    """nnU-Net copies the raw data set's split once and in place, and fails on a bare assertion when it has changed."""
     raw, copied = Path(nnUNet_raw, dataset_name, SPLITS), Path(nnUNet_preprocessed, dataset_name, SPLITS)
-    if raw.exists() and copied.exists() and read_json(raw) != read_json(copied):
+    if not raw.exists():
+        return
+    if copied.exists() and read_json(raw) != read_json(copied):
         kept = copied.rename(copied.with_name(f"splits_replaced_{copied.stat().st_mtime_ns}.json"))
         logger.warning("Training will use the split in %s. The one before it is kept as %s.", raw, kept)
+    if not copied.exists():
+        write_json(copied, read_json(raw))

@@ -1,6 +1,6 @@
 """Runs `preprocessing.Recipe` for nnU-Net, in preprocessing and in prediction."""
 
-import shutil
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,22 +19,23 @@ from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import read_json
 from nnunet_pancreas.nnunet import raw_data, record
 from nnunet_pancreas.nnunet.raw_data import Properties
+from nnunet_pancreas.nnunet.writing import built_aside, failed_write
 from nnunet_pancreas.preprocessing.box import Box, bounding_box
 from nnunet_pancreas.preprocessing.recipe import Recipe
 from nnunet_pancreas.preprocessing.resampling import resample
 
+logger = logging.getLogger(__name__)
+
 Case = tuple[NDArray[np.float32], NDArray, Properties]
-
-
-class EmptyMaskError(PancreasError):
-    """There is no organ to put a box round."""
+# nnU-Net pastes a prediction into its box, so this one gives an empty mask whatever the network says.
+NO_BOX: Box = (slice(0, 0),) * 3
 
 
 def resample_linearly(data: ArrayLike, new_shape: Sequence[int], *spacings: Sequence[float]) -> NDArray[np.float32]:
     """The resampling function that our plans name. nnU-Net calls it to restore a prediction to the scan's grid."""
     channels = np.asarray(data)
     result = np.empty((len(channels), *new_shape), np.float32)
-    for index, channel in enumerate(channels):
+    for index, channel in enumerate(channels if result.size else []):
         result[index] = resample(channel, new_shape)
     return result
 
@@ -49,10 +50,10 @@ class PancreasPreprocessor(DefaultPreprocessor):
         dataset_json: dict | str,
     ) -> Case:
         case = raw_data.read_case(plans_manager.image_reader_writer_class, image_files, seg_file)
-        try:
-            return self.run_case_npy(*case, plans_manager, configuration_manager, dataset_json)
-        except EmptyMaskError as error:
-            raise EmptyMaskError(f"{seg_file}: {error}") from None
+        image, seg, properties = self.run_case_npy(*case, plans_manager, configuration_manager, dataset_json)
+        if _has_no_box(properties):
+            logger.warning("%s is empty, so there is no box round the pancreas, and none will be found.", seg_file)
+        return image, seg, properties
 
     def run_case_npy(
         self,
@@ -81,6 +82,8 @@ class PancreasPreprocessor(DefaultPreprocessor):
         properties["shape_before_cropping"] = shape
         properties["bbox_used_for_cropping"] = [[side.start, side.stop] for side in box]
         properties["shape_after_cropping_and_before_resampling"] = data[0][box].shape
+        if box == NO_BOX:
+            return np.zeros((len(data), 1, 1, 1), np.float32), np.zeros((1, 1, 1, 1), np.int8), properties
         channels = [recipe.image(channel[box], spacing_mm) for recipe, channel in zip(recipes, data, strict=True)]
         image = channels[0][None] if len(channels) == 1 else np.stack(channels)
         if seg is None:
@@ -97,14 +100,23 @@ class PancreasPreprocessor(DefaultPreprocessor):
         configuration_manager: ConfigurationManager,
         dataset_json: dict,
     ) -> None:
-        image, seg, properties = self.run_case(
-            image_files, seg_file, plans_manager, configuration_manager, dataset_json
-        )
-        properties["class_locations"] = self._class_locations(seg, plans_manager.get_label_manager(dataset_json))
+        labels = plans_manager.get_label_manager(dataset_json)
+        case = raw_data.read_case(plans_manager.image_reader_writer_class, image_files, seg_file)
+        image, seg, properties = self.run_case_npy(*case, plans_manager, configuration_manager, dataset_json)
+        del case
+        if _has_no_box(properties):
+            raise PancreasError(
+                f"{seg_file} is empty, and this configuration trains in a box round the label. Leave this scan out."
+            )
+        raw_data.check_labels(seg_file, seg, max(*labels.all_labels, labels.ignore_label or 0))
+        properties["class_locations"] = self._class_locations(seg, labels)
         blocks, chunks = comp_blosc2_params(image.shape, configuration_manager.patch_size, image.itemsize)
         # nnU-Net's LZ4HC saves a little more space and takes longer than all the rest of preprocessing.
         storage: dict[str, Any] = {"codec": blosc2.Codec.LZ4, "filters": [], "filters_seg": []}
-        nnUNetDatasetBlosc2.save_case(image, seg, properties, output_filename_truncated, chunks, blocks, **storage)
+        try:
+            nnUNetDatasetBlosc2.save_case(image, seg, properties, output_filename_truncated, chunks, blocks, **storage)
+        except (OSError, RuntimeError) as error:
+            raise failed_write(Path(output_filename_truncated), error, "Make room, and run this again.") from error
 
     def run(
         self, dataset_name_or_id: int | str, configuration_name: str, plans_identifier: str, num_processes: int
@@ -117,21 +129,16 @@ class PancreasPreprocessor(DefaultPreprocessor):
         )
         configuration = plans.get_configuration(configuration_name)
         cases = raw_data.list_cases(Path(nnUNet_raw, name), dataset_json)
-        # Built aside, so that a folder under the final name is always whole.
-        folder, partial = base / configuration.data_identifier, base / f"{configuration.data_identifier}.partial"
-        if folder.exists():
-            shutil.rmtree(partial, ignore_errors=True)
-            folder.rename(partial)
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir()
+        folder = base / configuration.data_identifier
+        with record.lock(folder), built_aside(folder) as partial:
 
-        def save(case: str) -> None:
-            files = cases[case]["images"], cases[case]["label"]
-            self.run_case_save(str(partial / case), *files, plans, configuration, dataset_json)
+            def save(case: str) -> None:
+                files = cases[case]["images"], cases[case]["label"]
+                self.run_case_save(str(partial / case), *files, plans, configuration, dataset_json)
 
-        raw_data.map_cases(save, cases, num_processes, "Preprocessing cases", self.show_progress_bar)
-        record.write_record(partial, plans, configuration_name)
-        partial.rename(folder)
+            raw_data.map_cases(save, cases, num_processes, "Preprocessing cases", self.show_progress_bar)
+            raw_data.copy_labels(cases, base / "gt_segmentations", dataset_json["file_ending"])
+            record.write_record(partial, plans, configuration_name)
 
     def _class_locations(self, seg: NDArray, labels: LabelManager) -> dict[Any, Any]:
         """Places to centre patches on. nnU-Net's own search lists every labelled voxel of the scan first."""
@@ -153,10 +160,12 @@ def _find_box(recipe: Recipe, mask: NDArray | None, spacing_mm: Sequence[float],
             "This configuration works in a box round the pancreas. Add -prev_stage_predictions FOLDER, a folder with "
             "one mask for each scan, named CASE.nii.gz: an earlier prediction, such as 3d_locate's, or your own."
         )
-    box = recipe.box((mask > 0) & (mask != labels.ignore_label) if labels.has_ignore_label else mask > 0, spacing_mm)
-    if box is None:
-        raise EmptyMaskError("The mask is empty, so there is no box round the pancreas. Leave this scan out.")
-    return box
+    organ = (mask > 0) & (mask != labels.ignore_label) if labels.has_ignore_label else mask > 0
+    return recipe.box(organ, spacing_mm) or NO_BOX
+
+
+def _has_no_box(properties: Properties) -> bool:
+    return 0 in properties["shape_after_cropping_and_before_resampling"]
 
 
 def _check_plans(plans: PlansManager, configuration: ConfigurationManager) -> None:

@@ -1,7 +1,9 @@
 """Reading an nnU-Net raw data set quickly, with the same result as nnU-Net's own readers."""
 
 import copy
+import filecmp
 import hashlib
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -18,6 +20,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.files import atomic_path
 from nnunet_pancreas.imaging.geometry import POSITION_TOLERANCE_MM
 from nnunet_pancreas.imaging.volume_files import read_volume
 from nnunet_pancreas.machine import usable_cores
@@ -64,6 +67,24 @@ def read_case(
     return list(arrays[: len(image_files)]), arrays[-1] if label_file else None, properties[0]
 
 
+def check_labels(source: str, labels: NDArray, highest: int) -> None:
+    """Our loss would take a label that it does not know for background, without a word."""
+    if (found := labels.max()) > highest:
+        raise PancreasError(
+            f"{source} holds the label {found}, but those in dataset.json end at {highest}. Name it there, or merge or "
+            "drop it with `nnunet-pancreas convert`; then plan again."
+        )
+
+
+def copy_labels(cases: Cases, folder: Path, file_ending: str) -> None:
+    """The references for validation. nnU-Net goes by dates, so it keeps half a copy, or a label that was replaced."""
+    for name, case in cases.items():
+        target = folder / f"{name}{file_ending}"
+        if not (target.exists() and filecmp.cmp(case["label"], target, shallow=False)):
+            with atomic_path(target) as partial:
+                shutil.copyfile(case["label"], partial)
+
+
 def digest(cases: Cases) -> str:
     """Changes when a case is added, removed or written again."""
     files = sorted(Path(file) for case in cases.values() for file in [*case["images"], case["label"]])
@@ -80,11 +101,14 @@ def map_cases(work: Callable[[str], T], names: Iterable[str], workers: int, titl
 
 def _read(reader: type, file: str) -> tuple[NDArray, Properties]:
     if reader is not NibabelIOWithReorient:
-        array, properties = reader().read_images([file])
+        try:
+            array, properties = reader().read_images([file])
+        except RuntimeError as error:
+            raise PancreasError(f"{file} cannot be read ({str(error).splitlines()[-1]}). Copy it again.") from error
         return array[0], properties
+    array, geometry = read_volume(file)  # first, since it names what is wrong with a damaged file
     image: Any = nibabel.load(file)
     orientation = io_orientation(image.affine)
-    array, geometry = read_volume(file)
     spacing_mm = geometry.spacing_mm[::-1][orientation[:, 0].argsort()][::-1]
     affines = {
         "original_affine": image.affine,

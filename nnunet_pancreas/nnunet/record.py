@@ -4,6 +4,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from nnunetv2.paths import nnUNet_preprocessed
 from nnunetv2.utilities.plans_handling.plans_handler import PlansManager
 
@@ -49,6 +50,11 @@ def differences(earlier: dict[str, Any], now: dict[str, Any]) -> list[str]:
     return [
         f"{key} was {earlier.get(key)} and is now {value}" for key, value in now.items() if earlier.get(key) != value
     ]
+
+
+def lock(folder: Path) -> FileLock:
+    """Held while the folder is preprocessed. Others wait for it; the holder may take it again."""
+    return FileLock(folder.with_name(f".{folder.name}.lock"), is_singleton=True)
 
 
 def write_record(folder: Path, plans: PlansManager, configuration: str) -> None:

@@ -36,7 +36,7 @@ def amount(name: str) -> float | None:
 
 
 def seed() -> int | None:
-    return _read("seed", int, lambda value: value >= 0, "a whole number, 0 or more")
+    return _read("seed", int, lambda value: 0 <= value < 10**18, "a whole number of up to 18 digits")
 
 
 def _read(name: str, parse: Callable[[str], T], is_valid: Callable[[T], bool], expected: str) -> T | None:

@@ -32,7 +32,7 @@ def _device() -> Finding:
     import torch
 
     name = torch.cuda.get_device_name() if torch.cuda.is_available() else f"CPU, {usable_cores()} cores"
-    return Finding("device", name)
+    return Finding("device", name + ", or Apple's GPU with -device mps" * torch.backends.mps.is_available())
 
 
 def _trainers() -> list[Finding]:

@@ -87,6 +87,14 @@ class Workspace:
     def plans(self):
         return read_json(self.preprocessed / "nnUNetPlans.json")
 
+    def narrow(self):
+        """The planned networks with 16 features at each stage, the fewest that Muon takes."""
+        for name, configuration in self.plans["configurations"].items():
+            arguments = configuration["architecture"]["arch_kwargs"]
+            arguments["features_per_stage"] = [16] * len(arguments["features_per_stage"])
+            self.configure(name, architecture=configuration["architecture"])
+        return self
+
     def configure(self, name, **changes):
         plans = self.plans
         plans["configurations"][name] = plans["configurations"].get(name, {}) | changes
@@ -100,7 +108,7 @@ def empty_workspace(tmp_path):
 
 @pytest.fixture
 def workspace(empty_workspace):
-    return empty_workspace.write().plan()
+    return empty_workspace.write().plan().narrow()
 
 
 @pytest.fixture(autouse=True)

@@ -1,3 +1,5 @@
+import multiprocessing.dummy
+
 import blosc2
 import nibabel
 import numpy as np
@@ -27,7 +29,9 @@ def test_lims_configuration(empty_workspace):
     assert 0 <= image.min() < image.max() <= 1
 
 
-def test_planning_agrees_with_the_stock_planner(workspace):
+def test_planning_agrees_with_the_stock_planner(empty_workspace, monkeypatch):
+    monkeypatch.setattr("multiprocessing.get_context", lambda method: multiprocessing.dummy)  # spares a torch import
+    workspace = empty_workspace.write().plan()
     ours, fingerprint = workspace.plans, read_json(workspace.preprocessed / "dataset_fingerprint.json")
     workspace.plan("--clean", "--no_pp", planner="ExperimentPlanner")
     for name in ("2d", "3d_fullres"):

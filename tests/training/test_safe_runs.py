@@ -71,7 +71,7 @@ def test_a_new_or_longer_run_keeps_the_earlier_checkpoints(workspace):
 
 def test_the_schedule_is_fitted_to_the_minutes(workspace, monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr("nnunet_pancreas.trainers.safe_run.time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    monkeypatch.setattr("nnunet_pancreas.trainers.scheduled.time", SimpleNamespace(monotonic=lambda: next(ticks)))
     fold = workspace.train("3d_compact", "Pancreas", epochs="", iterations=4, minutes=0.5)
     assert 30 <= read_json(fold / "run_length.json")["seconds_done"] < 36
     rates = torch.load(fold / "checkpoint_final.pth", weights_only=False)["logging"]["lrs"]
@@ -92,14 +92,13 @@ def test_a_fold_outside_the_split_is_refused(workspace, fold):
 
 
 def test_two_runs_cannot_share_a_fold(workspace):
-    fold = workspace.train("3d_compact", "Pancreas")
-    lock = lock_fold(fold)
-    with pytest.raises(PancreasError, match="Another process"):
-        workspace.train("3d_compact", "Pancreas")
-    lock.release()
+    with lock_fold(workspace.train("3d_compact", "Pancreas")):
+        for options in ([], ["--c"], ["--val"]):
+            with pytest.raises(PancreasError, match="Another process"):
+                workspace.train("3d_compact", "Pancreas", *options)
 
 
-@pytest.mark.parametrize("setting", [{"epochs": "ten"}, {"minutes": -1}, {"iterations": 0}, {"seed": "1.5"}])
+@pytest.mark.parametrize("setting", [{"epochs": "ten"}, {"minutes": -1}, {"iterations": 0}, {"seed": 2**64}])
 def test_a_bad_setting_is_named(workspace, setting):
     with pytest.raises(PancreasError, match=f"nnUNet_pancreas_{next(iter(setting))} is"):
         workspace.train("3d_compact", "Pancreas", **setting)
@@ -117,7 +116,7 @@ def test_folds_share_their_plans(workspace):
 
 
 def test_bfloat16_is_not_used_on_feature_maps_where_its_gradients_are_wrong(workspace, monkeypatch):
-    monkeypatch.setattr("nnunet_pancreas.trainers.base.has_fast_bfloat16", lambda: True)
+    monkeypatch.setattr("nnunet_pancreas.trainers.steps.has_fast_bfloat16", lambda: True)
     assert workspace.trainer("3d_compact", "Pancreas").precision is None
     workspace.configure("3d_compact", training_patch_size=[32, 32, 40])
     assert workspace.trainer("3d_compact", "Pancreas").precision == torch.bfloat16

@@ -71,13 +71,14 @@ def two_parts_and_an_ignored_slab(labels):
 @pytest.mark.parametrize(("configuration", "name"), [("2d", "RICAPMixup"), ("3d_compact", "Pancreas")])
 def test_classes_regions_and_the_ignore_label(empty_workspace, labels, extras, configuration, name):
     labels = {"background": 0, **labels, "ignore": 3}
-    workspace = empty_workspace.write(4, labels, two_parts_and_an_ignored_slab, **extras).plan()
+    workspace = empty_workspace.write(4, labels, two_parts_and_an_ignored_slab, **extras).plan().narrow()
     assert len(summary(workspace.train(configuration, name))["mean"]) == 2
 
 
 @pytest.mark.parametrize("planner", ["ExperimentPlanner", "nnUNetPlannerResEncM"])
-def test_mixing_on_stock_plans(workspace, planner):
-    workspace.plan("-c", "3d_fullres", "-overwrite_plans_name", "nnUNetPlans", planner=planner)
+def test_mixing_on_stock_plans(workspace, monkeypatch, planner):
+    monkeypatch.setattr("multiprocessing.get_context", lambda method: multiprocessing.dummy)  # spares a torch import
+    workspace.plan("-c", "3d_fullres", "-overwrite_plans_name", "nnUNetPlans", planner=planner).narrow()
     fold = workspace.train("3d_fullres", "RICAPMixup")
     assert "Window in effect" in next(fold.glob("training_log*")).read_text()
     assert "[-100, 240]" not in next(fold.glob("training_log*")).read_text()
@@ -86,6 +87,8 @@ def test_mixing_on_stock_plans(workspace, planner):
 def test_cascade(workspace):
     workspace.configure("3d_compact", next_stage="cascade")
     workspace.configure("cascade", inherits_from="3d_fullres", previous_stage="3d_compact")
+    with pytest.raises(PancreasError, match="Train every fold of 3d_compact"):
+        workspace.trainer("cascade", "RICAPMixup")
     first = workspace.train("3d_compact", "RICAPMixup", fold="all")
     assert next(workspace.trainer("cascade", "RICAPMixup").dataloader_train)["data"].shape[1] == 2
     assert len(summary(workspace.train("cascade", "RICAPMixup", iterations=4))["metric_per_case"]) == 2

@@ -1,11 +1,14 @@
 """Where masks come from: a model, or the user's own files."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.imaging.grids import regularise, restore_grid
+from nnunet_pancreas.imaging.volume_files import is_volume_file
 from nnunet_pancreas.imaging.volumes import LabelMap, Scan
 from nnunet_pancreas.parallel import CASE_TIMEOUT_S
 from nnunet_pancreas.segmentation.model_choice import ModelChoice
@@ -74,9 +77,22 @@ class ExistingLabels:
         """Labels are read only once their scan is."""
 
     def __call__(self, scan: Scan, label: Path | None) -> LabelMap:
+        from nnunet_pancreas.imaging.labels.errors import ForeignLabelError
+
+        try:
+            return self._read(label or "", scan)
+        except ForeignLabelError:
+            # This is how `segment` stores the mask of such a scan.
+            if label and is_volume_file(label) and not scan.geometry.is_evenly_spaced:
+                with suppress(ForeignLabelError):
+                    mask = restore_grid(self._read(label, regularise(scan)), scan.geometry)
+                    return replace(mask, notes=(*mask.notes, "the label was moved back from an even grid"))
+            raise
+
+    def _read(self, label: Path | str, scan: Scan) -> LabelMap:
         from nnunet_pancreas.imaging.labels import ChoiceNeededError, LabelChoice, read_label
 
         try:
-            return read_label(label or "", scan, LabelChoice(self.structures))
+            return read_label(label, scan, LabelChoice(self.structures))
         except ChoiceNeededError as error:
             raise PancreasError(f"{error} Here, choose them with --structure.") from error

@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 from segmentation.kit import phantom, save, volume_ml
 from slurm_stand_in import fake_slurm, needs_posix
@@ -62,3 +64,12 @@ def test_the_jobs_of_a_killed_run_are_cancelled_and_their_files_removed(tmp_path
     name = (tmp_path / "cancelled").read_text().removeprefix("--name=")
     assert f"--job-name={name}" in (tmp_path / "script").read_text()
     assert not (out / "key.csv.slurm").exists()
+
+
+def test_a_full_disk_on_a_node_fails_no_case(tmp_path, run, monkeypatch):
+    def full(*arguments):
+        raise OSError(errno.EDQUOT, "Disk quota exceeded")
+
+    monkeypatch.setattr(cluster, "run_jobs", full)
+    with pytest.raises(OSError, match="quota"):
+        run(save(tmp_path / "ct.nii", phantom()[0]), cluster=Cluster(1, executor="debug"))

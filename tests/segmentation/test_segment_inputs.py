@@ -13,6 +13,7 @@ from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.grids import reorient
 from nnunet_pancreas.imaging.volumes import Scan
 from nnunet_pancreas.phantoms import write_dicom_series
+from nnunet_pancreas.segmentation.batch import BatchOptions, measure_batch
 from nnunet_pancreas.segmentation.dates import read_dates
 
 
@@ -93,6 +94,12 @@ def test_a_tilted_scan_keeps_its_grid_and_an_uneven_one_its_volume(tmp_path, run
     assert float(table["case_0002"]["volume_ml"]) == pytest.approx(volume_ml(label), rel=0.1)  # blends leave the band
     even_ml = even.get_fdata().sum() * abs(np.linalg.det(even.affine)) / 1000
     assert even_ml == pytest.approx(float(table["case_0002"]["volume_ml"]), rel=0.005)
+
+    (tmp_path / "t.csv").write_text("image,label\nu,out/case_0002.nii.gz\nu,out/case_0001.nii.gz\n")
+    own, foreign = measure_batch(tmp_path / "t.csv", BatchOptions(tmp_path / "measured", workers=0)).cases
+    assert own.volume_ml == pytest.approx(even_ml, rel=0.005)
+    assert "even grid" in own.row()["notes"]
+    assert foreign.status == "bad_label"
 
 
 def test_real_phases_under_one_uid_are_two_rows(unpacked, run):

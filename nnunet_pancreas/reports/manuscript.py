@@ -1,23 +1,21 @@
 """Tables for pasting into a manuscript: Markdown, LaTeX and XLSX. In each, every cell stays text."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from nnunet_pancreas.files import atomic_path, write_text
+from nnunet_pancreas.reports import latex_text
 
 UNDEFINED = "\N{EN DASH}"
 _SMALLEST_P = 0.001
 _MAX_SHEET_NAME = 28  # Excel allows 31, and openpyxl numbers names that repeat
-_LATEX = str.maketrans(
-    {sign: f"\\{sign}" for sign in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-    | {"±": r"$\pm$", "²": r"$^2$", "†": r"\dag{}", "‡": r"\ddag{}", UNDEFINED: "--"}
-    | {"≤": r"$\leq$", "≥": r"$\geq$", "\N{GREEK SMALL LETTER MU}": r"$\mu$"}  # common in groups; they stop pdfLaTeX
-)
+_LATEX_ROWS = 30  # a float cannot run over a page
+_LATEX_NEEDS = "% Needs \\usepackage{booktabs,graphicx}\n"
+_LATEX_FONT = "% Some names need a package for their script, such as kotex, or XeLaTeX with a font that has it.\n"
 
 
 @dataclass(frozen=True)
@@ -52,7 +50,8 @@ def p_value(p: float | None) -> str:
 def write_tables(folder: Path, tables: Sequence[Table]) -> None:
     """tables.md, tables.tex and tables.xlsx."""
     write_text(folder / "tables.md", "\n".join(map(markdown, tables)))
-    write_text(folder / "tables.tex", "\n".join(["% Needs \\usepackage{booktabs,adjustbox}\n", *map(latex, tables)]))
+    floats = "\n".join(map(latex, tables))
+    write_text(folder / "tables.tex", f"{_LATEX_NEEDS}{_LATEX_FONT * latex_text.needs_a_font(floats)}\n{floats}")
     _write_workbook(folder / "tables.xlsx", tables)
 
 
@@ -71,22 +70,30 @@ def markdown(table: Table) -> str:
 
 
 def latex(table: Table) -> str:
+    """A long table is divided, and each part has the headings and the notes."""
+    continued = replace(table, title=f"{table.title} (continued)")
+    return "\n".join(
+        _latex_float(replace(continued if first else table, rows=table.rows[first : first + _LATEX_ROWS]), first > 0)
+        for first in range(0, max(len(table.rows), 1), _LATEX_ROWS)
+    )
+
+
+def _latex_float(table: Table, is_continued: bool) -> str:
     def escape(text: str) -> str:
-        return _one_line(text).translate(_LATEX)
+        return latex_text.escape(_one_line(text))
 
     def line(cells: Sequence[str]) -> str:
         return " & ".join(map(escape, cells)) + r" \\"
 
     alignment = "l" * table.text_columns + "r" * (len(table.columns) - table.text_columns)
     lines = [
-        r"\begin{table}",
+        r"\begin{table}[!htbp]" + r"\addtocounter{table}{-1}" * is_continued,
         r"\centering",
         rf"\caption{{{escape(table.title)}}}",
-        r"\begin{adjustbox}{max width=\linewidth, max totalheight=0.8\textheight}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
         *(r"\toprule", line(table.columns), r"\midrule", *map(line, table.rows), r"\bottomrule"),
-        r"\end{tabular}",
-        r"\end{adjustbox}",
+        r"\end{tabular}}",
         rf"\par\smallskip\raggedright\footnotesize {escape(' '.join(table.notes))}",
         r"\end{table}",
     ]
@@ -116,4 +123,4 @@ def _write_workbook(path: Path, tables: Sequence[Table]) -> None:
 
 
 def _one_line(text: str) -> str:
-    return "".join(sign if sign.isprintable() else " " for sign in text)
+    return "".join(sign if sign.isprintable() else " " for sign in unicodedata.normalize("NFC", text))

@@ -10,8 +10,9 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 from surface_distance.lookup_tables import create_table_neighbour_code_to_surface_area
+
+from nnunet_pancreas.analysis.nearest import nearest_distances_mm
 
 _ALL_INSIDE = 255
 # Headers hold voxel sizes as float32, and a distance that is exactly the tolerance must not fall on either side of it.
@@ -22,8 +23,9 @@ _ROUNDING_MM = 1e-5
 class Surface:
     """The voxel corners that have both mask and background round them."""
 
-    points_mm: NDArray[np.float64]
+    corners: NDArray[np.intp]  # a row for each axis
     areas_mm2: NDArray[np.float64]
+    steps_mm: NDArray[np.float64]
 
     @classmethod
     def of(
@@ -42,10 +44,9 @@ class Surface:
         if unknown is not None:
             is_surface &= _corner_codes(unknown) == 0
         flat = np.flatnonzero(is_surface)
-        corners = np.column_stack(np.unravel_index(flat, codes.shape)) + start
+        corners = np.array(np.unravel_index(flat, codes.shape)) + start[:, None]
         areas_mm2 = _areas_by_code(tuple(np.linalg.norm(steps_mm, axis=0)))
-        # Not a matrix product: BLAS would start threads of its own under each of the caller's.
-        return cls(np.einsum("ij,kj->ik", corners, steps_mm), areas_mm2[codes.ravel()[flat]])
+        return cls(corners, areas_mm2[codes.ravel()[flat]], steps_mm)
 
 
 def surface_scores(first: Surface, second: Surface, tolerance_mm: float) -> tuple[float, float]:
@@ -53,12 +54,11 @@ def surface_scores(first: Surface, second: Surface, tolerance_mm: float) -> tupl
 
     They are 0 and infinity if one surface is empty, and NaN if both are.
     """
-    if not (len(first.points_mm) and len(second.points_mm)):
-        return (0.0, math.inf) if len(first.points_mm) or len(second.points_mm) else (math.nan, math.nan)
+    if not (first.corners.size and second.corners.size):
+        return (0.0, math.inf) if first.corners.size or second.corners.size else (math.nan, math.nan)
     near_mm2, hd95_mm = 0.0, 0.0
     for source, target in ((first, second), (second, first)):
-        tree = KDTree(target.points_mm, leafsize=32, balanced_tree=False, compact_nodes=False)
-        distances_mm = tree.query(source.points_mm)[0]
+        distances_mm = nearest_distances_mm(source.corners, target.corners, source.steps_mm)
         near_mm2 += source.areas_mm2[distances_mm <= tolerance_mm + _ROUNDING_MM].sum()
         order = np.argsort(distances_mm)
         covered_mm2 = np.cumsum(source.areas_mm2[order])

@@ -17,6 +17,7 @@ def evaluate(
     by: Several = (),
     only_cohort: Flag = False,
     model: Path | None = None,
+    locator: Path | None = None,
     scans: Path | None = None,
     labels: Several = (),
     prediction_labels: Several = (),
@@ -35,6 +36,7 @@ def evaluate(
         by: The table's columns to use; by default each that divides the cases into a few groups.
         only_cohort: Score only the cases that the table lists.
         model: The model that made a folder of masks, to count its parameters and flag cases that it trained on.
+        locator: The first stage of a model of two stages, whose training cases count too. By default the run beside it.
         scans: A folder of scans for the overlays; by default imagesTr beside labelsTr, and the like.
         labels: The values or names that make up the pancreas; by default one foreground value, or 1 and 2.
         prediction_labels: The same for the predictions, if they differ from the references.
@@ -56,6 +58,7 @@ def evaluate(
             by=by,
             only_cohort=only_cohort,
             model=model,
+            locator=locator,
             scans=scans,
             labels=labels,
             prediction_labels=prediction_labels,

@@ -19,6 +19,8 @@ def make(
     output: Output,
     scans: Path | None = None,
     folds: Folds = (),
+    model: Path | None = None,
+    locator: Path | None = None,
     labels: Several = (),
     prediction_labels: Several = (),
     whole_scans: Flag = False,
@@ -31,7 +33,9 @@ def make(
         references: A folder of manual masks with the same names. For a run, by default those of its data set.
         output: The folder that gets for-readers/ and key.json. A review in it is never replaced by another.
         scans: A folder of scans with the same names. By default imagesTr beside labelsTr, and the like.
-        folds: The folds of the run. By default all.
+        folds: The folds of the run, or those of the model that made the masks. By default all.
+        model: The model that made a folder of masks, so that the results say if it trained on these cases.
+        locator: The first stage of a model of two stages, whose training cases count too. By default the run beside it.
         labels: The values or names that make up the pancreas. By default one foreground value, or 1 and 2.
         prediction_labels: The same for the predictions, if they differ from the references.
         whole_scans: Show all of each scan, and not only the part round its two outlines.
@@ -46,6 +50,8 @@ def make(
             output,
             scans=scans,
             folds=folds or None,
+            model=model,
+            locator=locator,
             labels=labels,
             prediction_labels=prediction_labels,
             whole_scans=whole_scans,

@@ -27,6 +27,7 @@ def evaluate(
     by: Sequence[str] = (),
     only_cohort: bool = False,
     model: Path | None = None,
+    locator: Path | None = None,
     scans: Path | None = None,
     labels: Sequence[int | str] = (),
     prediction_labels: Sequence[int | str] = (),
@@ -49,6 +50,7 @@ def evaluate(
         by: The columns of `cohort` to give Dice by. By default each that divides the cases into a few groups.
         only_cohort: Score only the cases that `cohort` lists.
         model: The model that made a folder of masks, to count its parameters and flag cases that it trained on.
+        locator: The first stage of a model of two stages, whose training cases count too. By default the run beside it.
         scans: A folder of scans for the overlays. By default `imagesTr` beside `labelsTr`, and the like.
         labels: The values or names that make up the pancreas. By default one foreground value, or 1 and 2.
         prediction_labels: The same for the predictions, if they differ from the references.
@@ -69,7 +71,7 @@ def evaluate(
     table = read_cohort(Path(cohort), pairing.cases, by, only_cohort) if cohort else None
     if table:
         pairing = replace(pairing, cases=table.cases, remarks=pairing.remarks + table.remarks)
-    facts = model_facts(pairing, Path(model) if model else None, folds)
+    facts = model_facts(pairing, model, locator, folds)
     scorer = Scorer(*label_rules(predictions, pairing, labels, prediction_labels, ignore), tolerance_mm)
     scores = scorer.score_all(pairing.cases, workers or default_workers(), progress)
     evaluation = summarise(scores, pairing, facts, table.groups if table else {}, tolerance_mm, folder.root)

@@ -7,6 +7,9 @@ from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.imaging.volume_files import is_volume_file, volume_name
 from nnunet_pancreas.names import safe_name
 
+DATASET_LABELS = ("labelsTr", "labelsTs", "gt_segmentations")  # where an nnU-Net data set has its references
+_UNDECODED = re.compile("[\ud800-\udfff]")  # as in Korean names from a zip file that was unpacked elsewhere
+
 
 def case_key(name: str) -> str:
     """What is left of a case's name after `convert`, `segment`, nnU-Net or a file system has had it."""
@@ -21,6 +24,8 @@ def masks_in(folder: Path) -> dict[str, Path]:
     for file in sorted(_visible(folder), key=lambda file: (_is_slicer_file(file), file.name)):
         if not is_volume_file(file):
             continue
+        if _UNDECODED.search(file.name):
+            raise PancreasError(f"{folder} has a file whose name is not Unicode: {file.name!a}. Rename it.")
         first = masks.setdefault(case_key(volume_name(file)), file)
         is_copy_for_slicer = _is_slicer_file(file) and not _is_slicer_file(first)  # as `segment` writes them
         if first != file and not is_copy_for_slicer:
@@ -36,6 +41,11 @@ def scans_in(folder: Path) -> dict[str, Path]:
     dicom = {case_key(entry.name): entry for entry in entries if entry.is_dir()}
     zips = {case_key(entry.stem): entry for entry in entries if entry.suffix.lower() == ".zip"}
     return zips | dicom | {case_key(volume_name(entry)): entry for entry in entries if is_volume_file(entry)}
+
+
+def hidden_masks(folder: Path) -> list[str]:
+    """Those that `masks_in` passes over, but for macOS's companions of other files."""
+    return sorted(file.name for file in folder.glob(".[!_]*") if is_volume_file(file))
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -66,7 +66,8 @@ def _headings(path: Path) -> tuple[str, list[str]]:
 
 def _name(row: Row, column: str) -> str:
     text = row.cells[column]
-    return volume_name(text if column == "case" else PureWindowsPath(text).name)
+    # `convert` calls the case 2021/07 "2021_07". Its last part alone may be another case's name.
+    return volume_name(re.sub(r"[/\\]", "_", text) if column == "case" else PureWindowsPath(text).name)
 
 
 def _rows_by_case(path: Path, rows: Sequence[Row], column: str) -> dict[str, Row]:

@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import read_json
 from nnunet_pancreas.imaging.volume_files import volume_name
 from nnunet_pancreas.inference.folders import FINAL_CHECKPOINT, PLANS, read_settings
 from nnunet_pancreas.nnunet.reference_box import MARK
+from nnunet_pancreas.preprocessing.recipe import RECIPE_KEY
 
 Split = dict[str, list[str]]
 
@@ -51,6 +53,11 @@ def labels_folder(run: Path) -> Path | None:
         if (dataset := dataset_folder(run, variable)) and (dataset / name).is_dir():
             return dataset / name
     return None
+
+
+def works_in_a_box(configuration: Mapping[str, Any]) -> bool:
+    """Of a configuration of the plans, with its inheritance resolved."""
+    return "box_margin_mm" in configuration.get(RECIPE_KEY, {})
 
 
 def read_splits(folders: Sequence[Path | None]) -> list[Split]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.evaluation.case_files import case_key, masks_in, scans_in
+from nnunet_pancreas.evaluation.case_files import case_key, hidden_masks, masks_in, scans_in
 from nnunet_pancreas.evaluation.folds import (
     Fold,
     Split,
@@ -15,10 +15,9 @@ from nnunet_pancreas.evaluation.folds import (
     labels_folder,
     read_splits,
 )
+from nnunet_pancreas.evaluation.reference_help import is_helped_by_references
 from nnunet_pancreas.imaging.labels.structures import listed
 from nnunet_pancreas.imaging.volume_files import volume_name
-from nnunet_pancreas.inference.folders import read_settings
-from nnunet_pancreas.nnunet.reference_box import MARK
 
 _SCANS_BESIDE = {"labelsTr": "imagesTr", "labelsTs": "imagesTs", "labels": "images"}
 
@@ -86,13 +85,15 @@ def _pair_folders(predictions: Path, references: Path | None) -> Pairing:
             f"No mask in {predictions} ({_names(predicted, 3)}) is named as one in {references} "
             f"({_names(truths, 3)}). Give a case's two masks the same name."
         )
-    is_helped = _is_helped_by_references(predictions, references)
+    is_helped = is_helped_by_references(predictions, references)
     cases = [
         CaseFiles(volume_name(file), file, predicted.get(key), box_from_reference=is_helped)
         for key, file in truths.items()
     ]
     spare = {key: file for key, file in predicted.items() if key not in truths}
     remarks = [f"Predictions that have no reference were not scored: {_names(spare, 10)}."] if spare else []
+    if hidden := hidden_masks(references):
+        remarks.append(f"References whose names start with a dot were not used: {listed(hidden, 10)}.")
     return Pairing(cases, references, remarks)
 
 
@@ -143,17 +144,6 @@ def _usual_scans(pairing: Pairing) -> dict[str, Path]:
     if pairing.run and (raw := dataset_folder(pairing.run, "nnUNet_raw")):
         folders.append(raw / "imagesTr")
     return next((scans_in(folder) for folder in folders if folder.is_dir()), {})
-
-
-def _is_helped_by_references(predictions: Path, references: Path) -> bool:
-    """By the mark of merged folds, or by what nnUNetv2_predict was given as -prev_stage_predictions."""
-    summary, arguments = (
-        read_settings(file) if file.exists() else {}
-        for file in (predictions / "summary.json", predictions / "predict_from_raw_data_args.json")
-    )
-    masks = arguments.get("folder_with_segs_from_prev_stage")
-    is_label_folder = masks and Path(masks).name in ("labelsTr", "labelsTs", "gt_segmentations")
-    return bool(summary.get(MARK) or is_label_folder or (masks and Path(masks).resolve() == references.resolve()))
 
 
 def _some_masks(folder: Path) -> dict[str, Path]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.evaluation.case_files import DATASET_LABELS
 from nnunet_pancreas.evaluation.inputs import Pairing
 from nnunet_pancreas.imaging.labels import ChoiceNeededError, LabelChoice, StructureNotFoundError
 from nnunet_pancreas.imaging.labels.choice import select
@@ -14,7 +15,6 @@ from nnunet_pancreas.inference.folders import DATASET, read_settings
 from nnunet_pancreas.inference.outputs import Outputs
 
 PANCREAS, IGNORED = 1, 2
-_DATASET_PARTS = ("labelsTr", "labelsTs", "gt_segmentations")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def label_rules(
 ) -> tuple[LabelRule, LabelRule]:
     """For the references and for the predictions. Where a dataset.json describes a folder, its names decide."""
     references = pairing.references.absolute()
-    described = [references, *([references.parent] if references.name in _DATASET_PARTS else [])]
+    described = [references, *([references.parent] if references.name in DATASET_LABELS else [])]
     # A run's references are those of its own data set, wherever they have been copied to.
     for_references = _rule([*described, *([pairing.run] if pairing.run else [])], labels)
     for_predictions = _rule([pairing.run or predictions], prediction_labels or labels)

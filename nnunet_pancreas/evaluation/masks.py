@@ -42,6 +42,8 @@ class Patch:
     def trimmed(self) -> "Patch":
         if (box := bounding_box(self.voxels)) is None:
             return Patch(self.voxels[:0, :0, :0], self.start)
+        if self.voxels[box].size == self.voxels.size:
+            return self
         return Patch(self.voxels[box].copy(), self.start + np.array([span.start for span in box]))
 
     def where(self, label: int) -> "Patch":
@@ -64,12 +66,12 @@ def read_mask(path: Path, grid: Geometry, rule: LabelRule) -> tuple[Patch, tuple
     """The labels that `rule` gives, placed on `grid` by physical position; and notes on them."""
     with naming(path), Opener() as opener:
         if path.name.lower().endswith(NIFTI_SUFFIXES):
-            outlines, start, stop = _stream_nifti(path, grid)
+            outlines, start = _stream_nifti(path, grid)
         else:
             outlines = open_label(path, opener).outlines(Scan(np.broadcast_to(np.int16(0), grid.shape), grid))
-            start, stop = np.zeros(3, np.intp), np.array(grid.shape)
+            start = np.zeros(3, np.intp)
         targets, notes = rule.targets(outlines)
-        return Patch(outlines.draw(targets)[as_box(start, stop)], start).trimmed(), notes
+        return Patch(outlines.draw(targets), start).trimmed(), notes
 
 
 def box_on(target: Geometry, geometry: Geometry, start: Index, stop: Index) -> tuple[Index, Index]:
@@ -79,19 +81,26 @@ def box_on(target: Geometry, geometry: Geometry, start: Index, stop: Index) -> t
     return np.maximum(corners.min(axis=0) - 1, 0), np.minimum(corners.max(axis=0) + 2, target.shape)
 
 
-def _stream_nifti(path: Path, grid: Geometry) -> tuple[Outlines, Index, Index]:
-    """As `VolumeLabel`, but the volume is never held or searched whole. Also gives the box that is drawn in."""
+def part_of(grid: Geometry, start: Index, stop: Index) -> Geometry:
+    origins = grid.slice_origins_mm[start[0] : stop[0]] + start[1] * grid.row_step_mm + start[2] * grid.column_step_mm
+    return Geometry(tuple(stop - start), origins, grid.row_step_mm, grid.column_step_mm)
+
+
+def _stream_nifti(path: Path, grid: Geometry) -> tuple[Outlines, Index]:
+    """As `VolumeLabel`, but the volume is never held whole. Only a box is drawn, which starts at the index given."""
     geometry = read_geometry(path)
     check_grid(geometry, grid)
-    # Counting bytes is several times as fast as `any`, and most slices are empty.
+    # The largest byte is found many times as fast as by `any` or by counting, and most slices are empty.
     planes = enumerate(nifti.read_slices(path))
-    values = ValueMap((index, plane) for index, plane in planes if np.count_nonzero(plane.reshape(-1).view(np.uint8)))
+    values = ValueMap((index, plane) for index, plane in planes if plane.reshape(-1).view(np.uint8).max())
     name = volume_name(path) if len(values.values) == 1 and is_other_organ(volume_name(path)) else ""
+    structures = [Structure(value, name) for value in values.values]
+    if not values.corners.size:
+        return Outlines(structures, lambda targets: Patch.empty().voxels.view(np.uint8)), Patch.empty().start
+    start, stop = box_on(grid, geometry, values.corners.min(axis=0), values.corners.max(axis=0))
 
     def draw(targets: Targets) -> NDArray[np.uint8]:
-        return place({values: {structure.value: label for structure, label in targets.items()}}, geometry, grid)
+        labels_by_value = {structure.value: label for structure, label in targets.items()}
+        return place({values: labels_by_value}, geometry, part_of(grid, start, stop))
 
-    outlines = Outlines([Structure(value, name) for value in values.values], draw)
-    if not values.corners.size:
-        return outlines, np.zeros(3, np.intp), np.zeros(3, np.intp)
-    return outlines, *box_on(grid, geometry, values.corners.min(axis=0), values.corners.max(axis=0))
+    return Outlines(structures, draw), start

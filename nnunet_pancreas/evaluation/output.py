@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.files import sha256, write_json
-from nnunet_pancreas.inference.folders import read_settings
+from nnunet_pancreas.files import read_json, sha256, write_json
 from nnunet_pancreas.locks import lock_or_refuse
 
 FORMAT_VERSION = 1
@@ -30,6 +29,19 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     return value
+
+
+@contextmanager
+def staging_folder(root: Path, name: str) -> Iterator[Path]:
+    """Yield an empty folder under `root`/`name`, to one run at a time. What a killed run left there is removed."""
+    staging = root / name / "partial"
+    with lock_or_refuse(staging.with_name("lock"), f"Another run is writing to {root}. Wait for it to end."):
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        try:
+            yield staging
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
 
 
 @dataclass(frozen=True)
@@ -55,19 +67,18 @@ class ResultsFolder:
     @contextmanager
     def staged(self) -> Iterator[Path]:
         """Yield an empty folder, whose files take the place of the earlier results once the block has succeeded."""
-        staging = self._digests.with_name("partial")
-        with lock_or_refuse(staging.with_name("lock"), f"Another run is writing to {self.root}. Wait for it to end."):
-            shutil.rmtree(staging, ignore_errors=True)
-            staging.mkdir()
-            try:
-                yield staging
-                self._publish(staging)
-            finally:
-                shutil.rmtree(staging, ignore_errors=True)
+        with staging_folder(self.root, self._digests.parent.name) as staging:
+            yield staging
+            self._publish(staging)
 
     def _publish(self, staging: Path) -> None:
-        earlier = read_settings(self._digests).get("sha256", {}) if self._digests.exists() else {}
+        try:
+            earlier = dict(read_json(self._digests)["sha256"])
+        except (FileNotFoundError, ValueError, LookupError, TypeError):
+            earlier = {}  # so whatever is in the way is set aside
         new = _digests_in(staging)
+        # Before anything is removed: all that follows takes no room, so a full disk cannot cost the earlier results.
+        write_json(digests := staging / self._digests.name, {"format_version": FORMAT_VERSION, "sha256": new})
         present = [file.relative_to(self.root).as_posix() for file in _files_in(self.root)]
         summary, aside = SUMMARIES[self.command], self.root / "set_aside" / time.strftime("%Y-%m-%d_%H-%M-%S")
         for name in sorted({*earlier, *new}.intersection(present), key=lambda name: name != summary):
@@ -75,7 +86,7 @@ class ResultsFolder:
                 (self.root / name).unlink()
             else:
                 _move(self.root / name, aside / name)
-        write_json(self._digests, {"format_version": FORMAT_VERSION, "sha256": new})
+        digests.replace(self._digests)
         for name in sorted(new, key=lambda name: name == summary):
             _move(staging / name, self.root / name)
 

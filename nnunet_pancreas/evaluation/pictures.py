@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnunet_pancreas.evaluation.inputs import CaseFiles
-from nnunet_pancreas.evaluation.masks import Index, as_box, box_on
+from nnunet_pancreas.evaluation.masks import as_box, box_on, part_of
 from nnunet_pancreas.evaluation.scoring import Masks
-from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.grids import match_grid, regularise
 from nnunet_pancreas.imaging.limits import naming
 from nnunet_pancreas.imaging.scans import find_scans
@@ -28,7 +27,8 @@ def error_picture(case: CaseFiles, masks: Masks, scan: Path | None) -> bytes:
     start = np.maximum(np.min([patch.start for patch in filled], axis=0) - margin, 0)
     stop = np.minimum(np.max([patch.stop for patch in filled], axis=0) + margin, grid.shape)
     reference, predicted = (patch.window(start, stop) for patch in (masks.reference, masks.predicted))
-    labels, geometry = np.array([0, 3, 2, 1], np.uint8)[reference * np.uint8(2) + predicted], _part(grid, start, stop)
+    labels = np.array([0, 3, 2, 1], np.uint8)[reference * np.uint8(2) + predicted]
+    geometry = part_of(grid, start, stop)
     if scan is None:
         hu: NDArray = np.broadcast_to(np.int16(WINDOW_HU[0]), labels.shape)
     else:
@@ -36,11 +36,6 @@ def error_picture(case: CaseFiles, masks: Masks, scan: Path | None) -> bytes:
         with naming(case.reference):
             match_grid(np.empty(grid.shape, []), grid, whole.geometry)  # compares the headers
             start, stop = box_on(whole.geometry, grid, start, stop)
-            part = _part(whole.geometry, start, stop)
+            part = part_of(whole.geometry, start, stop)
             hu, labels, geometry = whole.hu[as_box(start, stop)], match_grid(labels, geometry, part), part
     return overlay_jpeg(regularise(Scan(hu, geometry)), regularise(LabelMap(labels, geometry)))
-
-
-def _part(grid: Geometry, start: Index, stop: Index) -> Geometry:
-    origins = grid.slice_origins_mm[start[0] : stop[0]] + start[1] * grid.row_step_mm + start[2] * grid.column_step_mm
-    return Geometry(tuple(stop - start), origins, grid.row_step_mm, grid.column_step_mm)

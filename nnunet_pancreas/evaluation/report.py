@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.evaluation.groups import VOLUME_BANDS, volume_band
 from nnunet_pancreas.evaluation.pictures import LEGEND, error_picture
 from nnunet_pancreas.evaluation.published import beside_the_papers
@@ -17,6 +16,7 @@ from nnunet_pancreas.evaluation.summary import Evaluation
 from nnunet_pancreas.evaluation.summary_tables import case_table, summary_tables
 from nnunet_pancreas.files import write_json
 from nnunet_pancreas.nnunet.reference_box import MARK
+from nnunet_pancreas.parallel import Failure, attempt
 from nnunet_pancreas.reports import plots
 from nnunet_pancreas.reports.colours import label_colour
 from nnunet_pancreas.reports.manuscript import write_tables
@@ -61,10 +61,9 @@ def write_evaluation(folder: Path, evaluation: Evaluation, scores: Sequence[Case
 def _picture(scorer: Scorer, score: CaseScore) -> dict[str, Any]:
     """A scan is only a backdrop, so one that cannot be used does not stop the evaluation."""
     case, masks, fault = score.files, scorer.read(score.files), ""
-    try:
-        jpeg = error_picture(case, masks, case.scan)
-    except PancreasError as error:
-        jpeg, fault = error_picture(case, masks, None), f"{case.name} is shown without its scan. {error}"
+    if isinstance(jpeg := attempt(partial(error_picture, case, masks), case.scan), Failure):
+        fault = f"{case.name} is shown without its scan. {jpeg.message}"
+        jpeg = error_picture(case, masks, None)
     return {"jpeg": base64.b64encode(jpeg).decode(), "fault": fault, "has_scan": bool(case.scan and not fault)}
 
 

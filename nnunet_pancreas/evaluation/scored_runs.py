@@ -1,6 +1,7 @@
 """Reading the results of `evaluate` back, and making sure that they can be paired."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,11 @@ from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.evaluation.case_files import case_key
 from nnunet_pancreas.evaluation.measures import MEASURES
 from nnunet_pancreas.evaluation.output import FORMAT_VERSION, SUMMARIES
+from nnunet_pancreas.files import read_json
 from nnunet_pancreas.imaging.labels.structures import listed
-from nnunet_pancreas.inference.folders import read_settings
 from nnunet_pancreas.nnunet.reference_box import MARK
 
+MAX_NAME_LETTERS = 120  # the figures grow with the names
 _SUMMARY_KEYS = {"model", "parameters", "tolerance_mm", "notices", "per_case"}
 _CASE_KEYS = {"case", "failed", "trained_on", "reference_voxels", "ignored_voxels", MARK, *MEASURES}
 
@@ -54,16 +56,21 @@ def read_paired_runs(folders: Mapping[str, Path], common_cases: bool) -> tuple[l
 
 
 def _read(name: str, folder: Path) -> ScoredRun:
-    file = folder / SUMMARIES["evaluate"]
-    summary = read_settings(file) if file.exists() else {}
-    if summary.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise PancreasError(f"{file} is of another version of nnunet-pancreas. Run `evaluate` again.")
-    cases = summary["per_case"] if summary.keys() >= _SUMMARY_KEYS else None
-    if not cases or not all(isinstance(case, dict) and case.keys() >= _CASE_KEYS for case in cases):
+    if not (name.strip() and name.isprintable() and len(name) <= MAX_NAME_LETTERS):
         raise PancreasError(
-            f"{folder} holds no finished results of `evaluate`. Run that first, and give its -o folder."
+            f"{folder} cannot be called {name[:40]!a}. Give it a name of 1 to {MAX_NAME_LETTERS} printable characters, "
+            "as in NAME=FOLDER."
         )
-    return ScoredRun(name, summary, cases)
+    file = folder / SUMMARIES["evaluate"]
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+        summary = read_json(file)
+        if summary["format_version"] != FORMAT_VERSION:
+            raise PancreasError(f"{file} is of another version of nnunet-pancreas. Run `evaluate` again.")
+        run = ScoredRun(name, summary, summary["per_case"])
+        is_whole = set(summary) >= _SUMMARY_KEYS and all(set(case) >= _CASE_KEYS for case in run.cases)
+        if is_whole and all(run.values(measure).size for measure in MEASURES):
+            return run
+    raise PancreasError(f"{folder} holds no finished results of `evaluate`. Run that first, and give its -o folder.")
 
 
 def _check_alike(first: ScoredRun, other: ScoredRun) -> None:

@@ -13,9 +13,9 @@ from nnunet_pancreas.evaluation.groups import VOLUME_BANDS, Groups, volume_band
 from nnunet_pancreas.evaluation.inputs import Pairing
 from nnunet_pancreas.evaluation.measures import MEASURES
 from nnunet_pancreas.evaluation.model_facts import ModelFacts
+from nnunet_pancreas.evaluation.notices import origin_notices
 from nnunet_pancreas.evaluation.output import FORMAT_VERSION, plain
 from nnunet_pancreas.evaluation.scoring import CaseScore
-from nnunet_pancreas.imaging.labels.structures import listed
 from nnunet_pancreas.nnunet import reference_box
 
 Row = dict[str, Any]
@@ -56,7 +56,7 @@ def summarise(
         "trained_on": sum(bool(row["trained_on"]) for row in rows) if _is_training_known(rows) else None,
         reference_box.MARK: any(row[reference_box.MARK] for row in rows),
         "tolerance_mm": tolerance_mm,
-        "notices": list(_notices(rows, pairing)),
+        "notices": [*origin_notices(pairing, facts), *_status_notices(rows)],
         "remarks": [*pairing.remarks, *_remarks(rows, scores)],
         "metrics": {name: describe([row[name] for row in rows]) for name in MEASURES},
         "pooled_slice_dice": {
@@ -138,12 +138,7 @@ def _is_training_known(rows: Sequence[Row]) -> bool:
     return any(row["trained_on"] for row in rows) or all(row["trained_on"] is not None for row in rows)
 
 
-def _notices(rows: Sequence[Row], pairing: Pairing) -> Iterator[str]:
-    """What nobody may quote the figures without. They stand under every table."""
-    if any(row[reference_box.MARK] for row in rows):
-        yield reference_box.NOTICE
-    if seen := [row["case"] for row in rows if row["trained_on"]]:
-        yield f"The model trained on {len(seen)} of the {len(rows)} cases, so the scores are too high."
+def _status_notices(rows: Sequence[Row]) -> Iterator[str]:
     counts = Counter(row["status"] for row in rows)
     if counts["missing"] or counts["empty"]:
         yield (
@@ -154,11 +149,6 @@ def _notices(rows: Sequence[Row], pairing: Pairing) -> Iterator[str]:
         yield f"Cases whose reference alone is empty count with Dice 0: {counts['empty_reference']}."
     if counts["both_empty"]:
         yield f"Cases whose reference and prediction are both empty have no Dice: {counts['both_empty']}."
-    if pairing.run and pairing.folds != ("all",):
-        if not pairing.splits:
-            yield "splits_final.json was not found, so it is not known whether these are all folds."
-        elif absent := [fold for fold in range(len(pairing.splits)) if str(fold) not in pairing.folds]:
-            yield f"The cross-validation is incomplete: of {len(pairing.splits)} folds, it lacks {listed(absent)}."
 
 
 def _remarks(rows: Sequence[Row], scores: Sequence[CaseScore]) -> Iterator[str]:
@@ -167,4 +157,7 @@ def _remarks(rows: Sequence[Row], scores: Sequence[CaseScore]) -> Iterator[str]:
     if partial := sum(bool(row["ignored_voxels"]) for row in rows):
         yield f"In {partial} of {len(rows)} cases, unlabelled parts are left out. These cases have no volumes."
     if any(row["trained_on"] is None for row in rows):
-        yield "It is not known whether the model trained on these cases. That needs --model, with its results folder."
+        yield (
+            "It is not known whether the model trained on these cases. "
+            "That needs its results folder as --model, and that of any first stage as --locator."
+        )

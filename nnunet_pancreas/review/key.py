@@ -34,11 +34,12 @@ class ShownCase:
 
 @dataclass(frozen=True)
 class Key:
-    """`items` are in the page's order, so outline 1 is `items[0]`."""
+    """`items` are in the page's order, so outline 1 is `items[0]`. `notices` go under the tables of results."""
 
     review: str
     items: tuple[Item, ...]
     cases: dict[str, ShownCase]
+    notices: tuple[str, ...] = ()
 
     @classmethod
     def draw(cls, cases: Sequence[str], random: Random | None = None) -> "Key":
@@ -59,7 +60,7 @@ class Key:
                 raise ValueError("it does not list each case's two outlines once")
             if not all(str(shown.alias).isalnum() for shown in cases.values()):
                 raise ValueError("an alias is no plain file name")
-            return cls(str(content["review"]), items, cases)
+            return cls(str(content["review"]), items, cases, tuple(map(str, content.get("notices", ()))))
 
     def write(self, path: Path) -> None:
         write_json(path, heading("key") | asdict(self))

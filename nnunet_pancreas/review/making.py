@@ -1,20 +1,23 @@
 """`review make` as a Python function."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.evaluation.inputs import CaseFiles, pair_cases
 from nnunet_pancreas.evaluation.label_rules import label_rules
+from nnunet_pancreas.evaluation.model_facts import model_facts
+from nnunet_pancreas.evaluation.notices import origin_notices
+from nnunet_pancreas.evaluation.output import staging_folder
 from nnunet_pancreas.imaging.labels.structures import listed
 from nnunet_pancreas.machine import default_workers
 from nnunet_pancreas.parallel import Failure, attempt, run_isolated
+from nnunet_pancreas.review.folder import earlier_key, publish_page, record_key
 from nnunet_pancreas.review.key import KEY_NAME, Key
-from nnunet_pancreas.review.page import PAGE_FOLDER, PAGE_NAME, write_viewer
+from nnunet_pancreas.review.page import PAGE_FOLDER, PAGE_NAME, write_case, write_viewer
 from nnunet_pancreas.review.rendering import Rendered, Renderer
 from nnunet_pancreas.review.scale import ORIGINS
 
@@ -37,6 +40,8 @@ def make_review(
     *,
     scans: Path | None = None,
     folds: Sequence[int | str] | None = None,
+    model: Path | None = None,
+    locator: Path | None = None,
     labels: Sequence[int | str] = (),
     prediction_labels: Sequence[int | str] = (),
     whole_scans: bool = False,
@@ -53,7 +58,9 @@ def make_review(
         references: A folder of masks with the same names. For a run, None means those of its data set.
         output: The folder that gets `for-readers/` and `key.json`.
         scans: A folder of scans with the same names. By default `imagesTr` beside `labelsTr`, and the like.
-        folds: The folds of the run. By default all.
+        folds: The folds of the run, or those of the model that made the masks. By default all.
+        model: The model that made a folder of masks, so that the results say if it trained on these cases.
+        locator: The first stage of a model of two stages, whose training cases count too. By default the run beside it.
         labels: The values or names that make up the pancreas. By default one foreground value, or 1 and 2.
         prediction_labels: The same for the predictions, if they differ from the references.
         whole_scans: Show all of each scan, and not only the part round its two outlines.
@@ -64,18 +71,18 @@ def make_review(
     pairing = pair_cases(predictions, Path(references) if references else None, Path(scans) if scans else None, folds)
     _check_cases(pairing.cases)
     names = [case.name for case in pairing.cases]
-    earlier = _earlier_key(output, names)
-    key = earlier or Key.draw(names)
     rules = label_rules(predictions, pairing, labels, prediction_labels, ignore=None)
-    output.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(".partial", ".", output) as temporary:
-        staging = Path(temporary)
-        rendered = _render(Renderer(key, staging, *rules, whole_scans), pairing.cases, workers, progress)
+    notices = list(origin_notices(pairing, model_facts(pairing, model, locator, folds)))
+    with staging_folder(output, ".making") as staging:
+        earlier = earlier_key(output, names)
+        key = earlier or Key.draw(names)
+        rendered = _render(Renderer(key, *rules, whole_scans), pairing.cases, staging, workers, progress)
         _check_outlined(rendered)
         write_viewer(staging, key)
-        _record(key, rendered, output, is_new=earlier is None)
-        _move_files(staging, output / PAGE_FOLDER)
-    remarks = pairing.remarks + _remarks(rendered)
+        fingerprints = {name: one.fingerprint for name, one in rendered.items()}
+        record_key(key, fingerprints, [*notices, *_empty_notices(rendered)], output, is_new=earlier is None)
+        publish_page(staging, output / PAGE_FOLDER)
+    remarks = pairing.remarks + _remarks(rendered) + notices
     return Review(output / PAGE_FOLDER / PAGE_NAME, output / KEY_NAME, len(key.items), earlier is None, remarks)
 
 
@@ -86,22 +93,12 @@ def _check_cases(cases: list[CaseFiles]) -> None:
         raise PancreasError("The predictions and the references are the same files. Give the model's masks first.")
 
 
-def _earlier_key(output: Path, names: list[str]) -> Key | None:
-    if not (output / KEY_NAME).exists():
-        if (output / PAGE_FOLDER).exists():
-            raise PancreasError(
-                f"{output} holds {PAGE_FOLDER} but no {KEY_NAME}, without which that page's ratings cannot be read. "
-                "Put the key back, or give another folder for a new review."
-            )
-        return None
-    key = Key.read(output / KEY_NAME)
-    if differing := sorted(set(names) ^ set(key.cases)):
-        raise _conflict(output, f"other cases (added or gone: {listed(differing, 5)})")
-    return key
-
-
 def _render(
-    renderer: Renderer, cases: list[CaseFiles], workers: int | None, progress: Callable[[str, int, int], None] | None
+    renderer: Renderer,
+    cases: list[CaseFiles],
+    folder: Path,
+    workers: int | None,
+    progress: Callable[[str, int, int], None] | None,
 ) -> dict[str, Rendered]:
     # By alias, so that the files' dates do not follow the patients' names.
     cases = sorted(cases, key=lambda case: renderer.key.cases[case.name].alias)
@@ -112,7 +109,8 @@ def _render(
         for case, outcome in outcomes:
             if isinstance(outcome, Failure):
                 raise PancreasError(f"Case {case.name} cannot be shown, so nothing was written. {outcome.message}")
-            rendered[case.name] = outcome
+            rendered[case.name], content = outcome
+            write_case(folder, renderer.key.cases[case.name].alias, content)
             if progress:
                 progress("Drawing", len(rendered), len(cases))
     return rendered
@@ -124,29 +122,10 @@ def _check_outlined(rendered: dict[str, Rendered]) -> None:
             raise PancreasError(f"Every {origin} outline is empty. Check the masks, --labels and --prediction-labels.")
 
 
-def _record(key: Key, rendered: dict[str, Rendered], output: Path, is_new: bool) -> None:
-    """Write a new review's key, or check that an earlier one still describes what was drawn."""
-    cases = {name: replace(shown, fingerprint=rendered[name].fingerprint) for name, shown in key.cases.items()}
-    if is_new:
-        if (output / KEY_NAME).exists():
-            raise _conflict(output, "another command, which ran at the same time")
-        replace(key, cases=cases).write(output / KEY_NAME)
-    elif changed := [name for name in cases if cases[name] != key.cases[name]]:
-        raise _conflict(output, f"other scans, outlines or options (changed: {listed(changed, 5)})")
-
-
-def _conflict(output: Path, what: str) -> PancreasError:
-    return PancreasError(
-        f"{output} holds a review of {what}. Readers may have rated it, so it was left as it is. "
-        "Give another folder for a new review."
-    )
-
-
-def _move_files(staging: Path, folder: Path) -> None:
-    """One by one, since readers may have saved their ratings into `folder`. The page itself comes last."""
-    (folder / "data").mkdir(parents=True, exist_ok=True)
-    for file in [*(staging / "data").iterdir(), staging / PAGE_NAME]:
-        file.replace(folder / file.relative_to(staging))
+def _empty_notices(rendered: dict[str, Rendered]) -> Iterator[str]:
+    for origin in ORIGINS:
+        if empty := sum(origin not in one.outlined for one in rendered.values()):
+            yield f"Of {len(rendered)} {origin} outlines, {empty} missing or empty were rated like any other."
 
 
 def _remarks(rendered: dict[str, Rendered]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from nnunet_pancreas.imaging.scans import find_scans
 from nnunet_pancreas.imaging.volumes import LabelMap, Scan
 from nnunet_pancreas.pairing import scan_for_label
 from nnunet_pancreas.review.key import Key
-from nnunet_pancreas.review.page import write_case
 from nnunet_pancreas.review.scale import AUTOMATIC, MANUAL
 from nnunet_pancreas.review.stacks import Stack
 
@@ -32,12 +32,12 @@ class Rendered:
 @dataclass(frozen=True)
 class Renderer:
     key: Key
-    folder: Path
     reference_rule: LabelRule
     prediction_rule: LabelRule
     whole_scans: bool
 
-    def __call__(self, case: CaseFiles) -> Rendered:
+    def __call__(self, case: CaseFiles) -> tuple[Rendered, dict[str, Any]]:
+        """Also gives the case's content for the page. It writes nothing, so every failure here is the case's own."""
         if case.scan is None:
             raise PancreasError("it has no scan.")
         scan = scan_for_label(find_scans(case.scan), case.reference).load()
@@ -48,10 +48,9 @@ class Renderer:
         shown = self.key.cases[case.name]
         in_order = [label_maps[origin] for origin in self.key.origins(case.name)]
         stack = Stack.cut(scan, in_order, None if self.whole_scans else shown.margins_mm)
-        write_case(self.folder, shown.alias, stack.for_page())
         notes = [f"{origin.capitalize()} outline: {note}" for origin, one in label_maps.items() for note in one.notes]
         outlined = frozenset(origin for origin, one in label_maps.items() if one.labels.any())
-        return Rendered(stack.fingerprint(), outlined, tuple(notes))
+        return Rendered(stack.fingerprint(), outlined, tuple(notes)), stack.for_page()
 
 
 def _read(path: Path | None, scan: Scan, rule: LabelRule) -> LabelMap:

@@ -53,7 +53,7 @@ class Tally:
     @property
     def notes(self) -> list[str]:
         """What belongs under the tables wherever they go."""
-        notes = [
+        notes = list(self.key.notices) + [
             f"{first.reader} and {second.reader} gave the same score to every outline. "
             "Check that one file is not a copy of the other."
             for first, second in combinations(self.ratings, 2)

@@ -1,6 +1,5 @@
 """A recipe's masks for an external test set."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +7,10 @@ from typing import Any
 
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.evaluation.case_files import masks_in, scans_in
+from nnunet_pancreas.evaluation.folds import works_in_a_box
 from nnunet_pancreas.files import sha256
 from nnunet_pancreas.inference.models import load_model
-from nnunet_pancreas.preprocessing.recipe import RECIPE_KEY
-from nnunet_pancreas.study.dataset import Dataset, digest, find_dataset
+from nnunet_pancreas.study.dataset import digest, find_dataset
 from nnunet_pancreas.study.jobs import Job
 from nnunet_pancreas.study.training import Training
 
@@ -41,22 +40,10 @@ class ExternalSet:
     def references(self) -> Path:
         return self.folder / "labelsTr"
 
-    def check_is_unseen(self, dataset: Dataset) -> None:
-        """`convert` writes the same scan as the same bytes, whatever it is called."""
-        if self.folder.name == dataset.name:
-            raise PancreasError(f"{dataset.name} is the training set, so it is no test set. Give another.")
-        trained_by_size = defaultdict(list)
-        for file in scans_in(dataset.raw / "imagesTr").values() if dataset.raw else []:
-            trained_by_size[file.stat().st_size].append(file)
-        for file in scans_in(self.scans).values():
-            for trained in trained_by_size[file.stat().st_size]:
-                if sha256(trained) == sha256(file):
-                    raise PancreasError(f"{file} is the same scan as {trained}. Take it out of the test set.")
-
 
 def takes_box(training: Training) -> bool:
     recipe = training.recipe
-    return "box_margin_mm" in training.dataset.configuration(recipe.plans, recipe.configuration).get(RECIPE_KEY, {})
+    return works_in_a_box(training.dataset.configuration(recipe.plans, recipe.configuration))
 
 
 def has_two_stages(training: Training, test: ExternalSet) -> bool:
@@ -83,9 +70,14 @@ class Prediction(Job):
         folder, log = output / "predictions" / f"{name}_{digest(basis)}", output / "logs" / f"{name}_test.log"
         return cls(f"{name} test", folder, log, first.environment, basis, (), trainings, test)
 
+    @property
+    def locator(self) -> Path | None:
+        """The user's, if this recipe takes one."""
+        return self.test.locator if self.basis["locator"] else None
+
     def command(self, device: str) -> list[str]:
         first, folds = self.trainings[0], [str(training.fold) for training in self.trainings]
-        locator = ["--locator", str(self.test.locator)] if self.basis["locator"] else []
+        locator = ["--locator", str(self.locator)] if self.locator else []
         if has_two_stages(first, self.test):
             model = ["--model", str(first.run), "-f", *folds, *locator, "--exact", "--device", device, "--workers", "1"]
             return ["nnunet-pancreas", "segment", str(self.test.scans), "-o", str(self.folder), *model]

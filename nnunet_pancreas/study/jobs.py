@@ -67,6 +67,9 @@ class Job(ABC):
     def check(self) -> None:
         """Raise unless the job can go on without mixing its work with another's."""
 
+    def prepare(self) -> None:  # noqa: B027 - most jobs need none
+        """Put aside what an earlier attempt left that would stop this one."""
+
     def progress(self) -> str:
         """How far an unfinished job has come; it changes whenever work has been saved."""
         return ""

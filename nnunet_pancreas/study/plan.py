@@ -12,6 +12,7 @@ from nnunet_pancreas.study.dataset import Dataset
 from nnunet_pancreas.study.external import ExternalSet, Prediction, takes_box
 from nnunet_pancreas.study.grid import Recipe, read_grid
 from nnunet_pancreas.study.jobs import read_record, write_record
+from nnunet_pancreas.study.leaks import check_is_unseen
 from nnunet_pancreas.study.options import ExternalTest, Overrides
 from nnunet_pancreas.study.settings import Settings
 from nnunet_pancreas.study.training import Training, with_first_stages
@@ -106,6 +107,6 @@ class Study:
         for training in self.all_trainings:
             training.check_earlier_work()
         if self.test:
-            self.test.check_is_unseen(self.dataset)
             if self.test.locator and not any(takes_box(folds[0]) for folds in self.trainings.values()):
                 raise PancreasError("No recipe of this study works in a box, so it takes no --locator.")
+            check_is_unseen(self.test, self.dataset)

@@ -63,12 +63,15 @@ def _work(job: Job, slot: Slot) -> None:
     with job.log.open("ab") as log:
         for descriptor in (1, 2):
             os.dup2(log.fileno(), descriptor)
+    # The old streams have the locale's encoding, and on Windows they still take their files for a console.
+    sys.stdout = sys.stderr = os.fdopen(1, "w", 1, encoding="utf-8", errors="backslashreplace", closefd=False)
     with job.lock:  # a Slurm job of an earlier call may still be at it
         if job.is_done:
             return
         try:
             job.check()
             job.note(basis=job.basis, product=None, failure=None)
+            job.prepare()
             _call(job.command(slot.device.partition(":")[0]), job.environment | slot.environment, slot.cores)
             if (product := job.product()) is None:
                 raise PancreasError(f"The command ended, but {job.folder} is incomplete.")

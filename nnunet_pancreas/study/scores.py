@@ -82,9 +82,11 @@ class Scores:
         study = self.study
         if part == VALIDATION:
             trained = study.trained().items()
-            return {name: self._evaluation(part, name, folds, folds[0].run, None, None) for name, folds in trained}
+            return {name: self._evaluation(part, name, folds, folds[0].run, None) for name, folds in trained}
         return {
-            name: self._evaluation(part, name, [job], job.folder, job.test.references, job.trainings[0].run)
+            name: self._evaluation(
+                part, name, [job], job.folder, job.test.references, model=job.trainings[0].run, locator=job.locator
+            )
             for name, job in study.predictions().items()
             if job.is_done
         }
@@ -98,7 +100,7 @@ class Scores:
         return Report(self.study.output / part / "comparison", source, partial(_compare, runs))
 
     def _evaluation(
-        self, part: str, name: str, jobs: Sequence[Job], masks: Path, references: Path | None, model: Path | None
+        self, part: str, name: str, jobs: Sequence[Job], masks: Path, references: Path | None, **models: Any
     ) -> Report:
         output, cohort = self.study.output, self.cohorts[part]
         made = [(job.folder.relative_to(output).parts, job.record) for job in jobs]
@@ -106,7 +108,7 @@ class Scores:
         validated = [sha256(job.folder / "validation" / "summary.json") for job in jobs if part == VALIDATION]
         source = digest([made, validated, cohort and sha256(cohort), self.labels, version("nnunet-pancreas")])
         folds = self.study.folds
-        make = partial(_evaluate, masks, references, folds=folds, cohort=cohort, model=model, labels=self.labels)
+        make = partial(_evaluate, masks, references, folds=folds, cohort=cohort, labels=self.labels, **models)
         return Report(output / part / "recipes" / name, source, make)
 
     def _make(self, report: Report, say: Callable[[str], None]) -> None:

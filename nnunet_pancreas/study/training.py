@@ -1,5 +1,6 @@
 """One fold of one recipe, trained by `nnUNetv2_train`."""
 
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -52,8 +53,18 @@ class Training(Job):
     @property
     def width(self) -> float | None:
         """Once a paper's trainer has started."""
-        plans = self.run / PLANS
-        return read_json(plans).get("pancreas_width") if plans.exists() else None
+        try:
+            return read_json(self.run / PLANS).get("pancreas_width")
+        except (FileNotFoundError, ValueError):  # nnU-Net's own trainers write it in place, for each fold
+            return None
+
+    def prepare(self) -> None:
+        """nnU-Net's own trainers write checkpoints in place, and cannot resume past one that was cut short."""
+        for checkpoint in list(self.folder.glob(CHECKPOINTS)):
+            with checkpoint.open("rb") as file:  # given a path, `is_zipfile` takes a failure to open it for damage
+                is_whole = zipfile.is_zipfile(file)
+            if not is_whole:
+                checkpoint.replace(checkpoint.with_suffix(".damaged"))
 
     def command(self, device: str) -> list[str]:
         recipe = self.recipe

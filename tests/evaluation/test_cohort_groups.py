@@ -68,3 +68,10 @@ def test_other_spellings_of_a_value():
     spellings = {"a": "GE", "b": "ge.", "c": "\uff27\uff25", "d": "#DIV/0!"}
     assert groups_of(spellings) == {"GE": ["a", "b", "c"], "not given": ["d"]}
     assert groups_of({str(i): f"{i:.2E}" for i in range(12)}) == groups_of({str(i): str(i) for i in range(12)})
+
+
+def test_a_slash_in_a_case_means_what_it_does_to_convert(score, cohort):
+    cohort.write_text("case,site\n2021/07,x\n../a,y")
+    masks = {"2021_07": block(1), "_._a": block(2), "07": block(3)}
+    groups = score(masks, dict.fromkeys(masks, block()), cohort=cohort, by=["site"]).summary["dice_by_column"]["site"]
+    assert {name: group["mean"] for name, group in groups.items()} == approx({"x": 0.9, "y": 0.8, "not given": 0.7})

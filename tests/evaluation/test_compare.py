@@ -66,3 +66,15 @@ def test_nnunets_own_summary_is_not_taken_for_ours(tmp_path):
     write_json(tmp_path / "run" / "summary.json", {"metric_per_case": []})
     with pytest.raises(PancreasError, match="no finished results"):
         compare({"a": tmp_path / "run"}, tmp_path / "out")
+
+
+def test_damaged_results_and_names_that_cannot_be_drawn_are_refused(scored, tmp_path):
+    folder = scored("a", [0])
+    for name in ("", "x" * 121, "\udcb1"):
+        with pytest.raises(PancreasError, match="cannot be called"):
+            compare({name: folder}, tmp_path / "out")
+    summary = read_json(folder / "summary.json")
+    for cases in (5, [], [summary["per_case"][0] | {"dice": "high"}]):
+        write_json(folder / "summary.json", summary | {"per_case": cases})
+        with pytest.raises(PancreasError, match="no finished results"):
+            compare({"a": folder}, tmp_path / "out")

@@ -1,3 +1,5 @@
+import sys
+
 import nibabel
 import numpy as np
 import pytest
@@ -6,7 +8,9 @@ import surface_distance
 from evaluation.kit import GRID, SHAPE, block, column, write_masks
 from pytest import approx
 from scipy import ndimage
+from scipy.spatial.distance import cdist
 
+from nnunet_pancreas.analysis.nearest import nearest_distances_mm
 from nnunet_pancreas.analysis.surfaces import Surface, surface_scores
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.evaluation.api import evaluate
@@ -182,3 +186,23 @@ def test_the_ignore_label_is_left_out(score, tmp_path):
     assert [row[name] for name in ("dice", "specificity", "surface_dice", "hd95_mm")] == approx([1, 1, 1, 0])
     assert (row["reference_ml"], found.summary["dice_by_volume"]["under 30 mL"]["n"]) == (None, 0)
     assert found.cases[1]["specificity"] == approx(1 - 16 / (4 * 20 * 24 - 160))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nearest_distances_equal_a_search_of_all_pairs_on_any_grid(seed):
+    random = np.random.default_rng(seed)
+    steps_mm = (np.eye(3) + seed % 2 * random.uniform(-0.3, 0.3, (3, 3))) * np.exp(random.uniform(-1.5, 2, 3))
+    sources, targets = random.integers(-5, 35, (3, 500)), random.integers(5, 25, (3, 10 ** (seed % 3 + 1)))
+    expected_mm = cdist((steps_mm @ sources).T, (steps_mm @ targets).T).min(axis=1)
+    assert nearest_distances_mm(sources, targets, steps_mm) == approx(expected_mm)
+
+
+def test_a_hidden_reference_is_not_passed_over_in_silence(score):
+    found = score({"a": block()}, dict.fromkeys(["a", ".b", "._a"], block()))
+    assert found.summary["remarks"][0].endswith("not used: .b.nii.gz.")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_name_in_another_encoding_is_refused(score):
+    with pytest.raises(PancreasError, match="not Unicode"):
+        score(*[{"김".encode("cp949").decode(errors="surrogateescape"): block()}] * 2)

@@ -1,7 +1,11 @@
 import base64
+import errno
 import io
+import shutil
+import string
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import openpyxl
@@ -16,7 +20,7 @@ from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.imaging.grids import reorient
 from nnunet_pancreas.imaging.volumes import Scan
 from nnunet_pancreas.phantoms import write_dicom_series
-from nnunet_pancreas.reports.manuscript import Table, latex, markdown
+from nnunet_pancreas.reports.manuscript import Table, latex, markdown, write_tables
 
 ODD_NAME = "<i>$a_1$ & 50%|{x}"
 
@@ -98,3 +102,30 @@ def test_files_of_others_are_never_replaced(score, tmp_path):
     (tmp_path / "out" / "summary.json").write_text("{}")
     with pytest.raises(PancreasError, match="was not written by `evaluate`"):
         score({"a": block()}, {"a": block()})
+
+
+def test_latex_has_minus_signs_whole_accents_and_every_row_of_a_long_table():
+    text = latex(Table("", "", ["-1 to -2", "a-1", "e\N{COMBINING ACUTE ACCENT}"], [["row", "", ""]] * 45, ["note"]))
+    assert "$-$1 to $-$2 & a-1 & é" in text
+    assert [text.count(part) for part in ("row &", r"\begin{table}", "note\n")] == [45, 2, 2]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_whatever_the_names(tmp_path):
+    names = [ODD_NAME, string.punctuation, r"\input{absent}", "[1]", "*", "λ ≥ 2 \N{MINUS SIGN} µ", "a--b ,, ''"]
+    write_tables(tmp_path, [Table("", name, [name] * 2, [[name] * 2] * 31, [name]) for name in names])
+    document = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{tables}\end{document}"
+    subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", document], cwd=tmp_path, check=True, input=b"")
+    assert "too large" not in next(tmp_path.glob("*.log")).read_text(errors="replace")
+
+
+def test_a_full_disk_at_the_last_write_costs_no_earlier_results(score, no_figures, monkeypatch):
+    out = score({"a": block()}, {"a": block()}).folder
+    before = (out / "summary.json").read_bytes()
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr("nnunet_pancreas.evaluation.output.write_json", Mock(side_effect=OSError(errno.ENOSPC, "full")))
+        score({"a": block(1)}, {})
+    assert (out / "summary.json").read_bytes() == before
+    (out / ".evaluate" / "files.json").write_text("")
+    assert score({}, {}).cases[0]["dice"] == 0.9
+    assert next(out.glob("set_aside/*/summary.json")).read_bytes() == before

@@ -19,6 +19,9 @@ from nnunet_pancreas.imaging.grids import reorient
 from nnunet_pancreas.inference.checkpoints import load_network
 from nnunet_pancreas.inference.models import load_model
 from nnunet_pancreas.nnunet.reference_box import NOTICE, mark_summary
+from nnunet_pancreas.review.making import make_review
+from nnunet_pancreas.review.results import write_results
+from nnunet_pancreas.review.tally import tally_review
 
 pytestmark = pytest.mark.usefixtures("no_figures")
 SPLITS = [{"train": ["c", "d"], "val": ["a", "b"]}, {"train": ["a", "b"], "val": ["c", "d"]}]
@@ -148,3 +151,47 @@ def test_references_given_to_prediction_are_marked(score, tmp_path):
     arguments = {"folder_with_segs_from_prev_stage": str(tmp_path / "labelsTs")}
     write_json(tmp_path / "predictions" / "predict_from_raw_data_args.json", arguments)
     assert score({"a": block()}, {"a": block()}).summary["notices"] == [NOTICE]
+
+
+def test_a_first_stages_training_cases_count_too(run, score, tmp_path):
+    box = {"pancreas_preprocessing": {"box_margin_mm": 20}}
+    refiner = write_model(run.parent, configuration(**box), "3d_refine")  # it trained on c and d
+    masks = [dict.fromkeys(["a", "c", "new"], block())] * 2
+    assert column(score(*masks, model=refiner), "trained_on") == {"a": None, "c": True, "new": None}
+    found = score(*masks, model=refiner, locator=run / "fold_1")
+    assert column(found, "trained_on") == {"a": True, "c": True, "new": False}
+    assert "or its first stage trained on 2 of the 3" in found.summary["notices"][0]
+    write_model(run.parent, configuration(), "3d_locate", folds=(0, 1))
+    assert column(score(*masks, model=refiner), "trained_on") == column(found, "trained_on")
+
+
+def test_a_reviews_tables_carry_the_notices(run, tmp_path):
+    mark_summary(run / "fold_1" / "validation" / "summary.json")
+    scans = write_masks(tmp_path / "scans", dict.fromkeys("cd", block().astype(np.int16) * 300 - 100))
+    make_review(run, None, tmp_path / "review", scans=scans, folds=[1], workers=0)
+    notices = evaluate(run, None, tmp_path / "out", folds=[1]).summary["notices"]
+    key = read_json(tmp_path / "review" / "key.json")
+    ratings = {"format": "nnunet-pancreas review ratings", "version": 1, "reader": "A", "saved": "", "scores": [5] * 4}
+    write_json(tmp_path / "a.json", ratings | {"review": key["review"]})
+    write_results(tally_review(tmp_path / "review", [tmp_path / "a.json"]), tmp_path / "rated")
+    assert NOTICE in notices and read_json(tmp_path / "rated" / "summary.json")["notes"] == notices
+    assert NOTICE in (tmp_path / "rated" / "tables.tex").read_text(encoding="utf-8")
+
+
+def test_a_review_keeps_a_notice_that_a_later_call_cannot_know_of(run, tmp_path):
+    folders = [write_masks(tmp_path / name, {"c": block()}) for name in ("masks", "labels")]
+    write_masks(tmp_path / "images", {"c": block().astype(np.int16) * 300 - 100})
+    for model, expected in ((None, 0), (run, 1), (None, 1)):
+        review = make_review(*folders, tmp_path / "review", model=model, workers=0)
+        assert str(read_json(review.key)["notices"]).count("trained on 1 of the 1") == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_marked"), [("drawn", True), ("D:\\study\\drawn\\", True), ("boxes/drawn", False)]
+)
+def test_references_are_recognised_in_a_path_that_was_typed_elsewhere(tmp_path, monkeypatch, typed, is_marked):
+    monkeypatch.chdir(write_masks(tmp_path / "p", {"a": block()}))
+    (tmp_path / "p" / "boxes" / "drawn").mkdir(parents=True)
+    write_json(tmp_path / "p" / "predict_from_raw_data_args.json", {"folder_with_segs_from_prev_stage": typed})
+    (case,) = pair_cases(tmp_path / "p", write_masks(tmp_path / "drawn", {"a": block()})).cases
+    assert case.box_from_reference == is_marked

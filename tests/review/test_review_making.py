@@ -1,9 +1,11 @@
 import base64
+import errno
 import io
 import json
 import shutil
 from itertools import pairwise
 from random import Random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -12,6 +14,8 @@ from scipy.spatial import KDTree
 from skimage.measure import find_contours
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.evaluation.output import staging_folder
+from nnunet_pancreas.files import write_text
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.grids import regularise, reorient
 from nnunet_pancreas.imaging.volume_files import read_volume, write_nifti
@@ -26,7 +30,8 @@ CASE = "Tanaka_1957"
 
 
 def files_in(folder):
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+    files = [file for file in folder.rglob("*") if file.is_file() and file.name != "lock"]
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 def shown(study, case):
@@ -211,3 +216,20 @@ def test_labels_that_match_nothing_and_partly_outlined_references_are_refused(st
     (study.root / "labels" / "dataset.json").write_text(json.dumps({"labels": labels}))
     with pytest.raises(PancreasError, match="unlabelled parts"):
         study.make("new")
+
+
+def test_one_run_at_a_time_and_no_images_stay_from_a_killed_one(study):
+    before = files_in(study.root / "review")
+    with staging_folder(study.root / "review", ".making") as staging, pytest.raises(PancreasError, match="Another run"):
+        study.make()
+    write_text(staging / "data" / "left.js", "slices")
+    study.make()
+    assert files_in(study.root / "review") == before
+    assert study.key()["notices"] == ["Of 4 automatic outlines, 2 missing or empty were rated like any other."]
+
+
+def test_a_full_disk_is_not_blamed_on_a_case(study, monkeypatch):
+    monkeypatch.setattr("nnunet_pancreas.review.page.write_text", Mock(side_effect=OSError(errno.ENOSPC, "full")))
+    with pytest.raises(OSError, match="full"):
+        study.make("new")
+    assert not files_in(study.root / "new")

@@ -154,4 +154,4 @@ def test_tally_command(tmp_path, files, capsys):
 def test_make_command(study, capsys):
     run("make", study.root / "masks", study.root / "labels", "-o", study.root / "new", "--labels", 1, "--workers", 1)
     assert "8 outlines" in capsys.readouterr().out
-    assert sorted(path.name for path in (study.root / "new").iterdir()) == ["for-readers", "key.json"]
+    assert sorted(path.name for path in (study.root / "new").glob("[!.]*")) == ["for-readers", "key.json"]

@@ -10,6 +10,7 @@ import shutil
 import sys
 import time
 import uuid
+import zipfile
 from pathlib import Path
 
 
@@ -29,7 +30,7 @@ def train():
     run = Path(os.environ["nnUNet_results"], dataset, f"{option('-tr')}__{option('-p')}__{configuration}")  # noqa: SIM112
     (fold := run / f"fold_{number}").mkdir(parents=True, exist_ok=True)
     if "--val" not in sys.argv:
-        (fold / "checkpoint_latest.pth").write_text("weights")
+        zipfile.ZipFile(fold / "checkpoint_latest.pth", "w").close()  # as PyTorch's files are
         (fold / "run_length.json").write_text(json.dumps({"steps_done": 5, "seconds_done": time.time()}))
     note_call()
     script = Path(os.environ["STAND_IN"], f"{option('-tr')}.{number}")

@@ -10,7 +10,8 @@ from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import read_json, write_json, write_text
 from nnunet_pancreas.imaging.volume_files import write_nifti
 from nnunet_pancreas.phantoms import abdomen_phantom
-from nnunet_pancreas.study.api import ExternalTest, Overrides, Study, run_study
+from nnunet_pancreas.study import api
+from nnunet_pancreas.study.api import ExternalTest, Overrides, Study, _check_trainers, run_study
 from nnunet_pancreas.study.external import Prediction
 
 
@@ -71,7 +72,8 @@ def test_a_grid_is_trained_evaluated_and_compared(planned, tmp_path):
         ("nnUNetTrainer", "minutes = 5", "would ignore minutes"),
     ],
 )
-def test_a_setting_is_never_ignored(planned, tmp_path, trainer, setting, message):
+def test_a_setting_is_never_ignored(bench, tmp_path, monkeypatch, trainer, setting, message):
+    monkeypatch.setattr(api, "_check_trainers", _check_trainers)  # the bench's data set spares the planning
     write_text(tmp_path / "grid.toml", f"trainers = '{trainer}'\nconfigurations = '2d'\n{setting}")
     with pytest.raises(PancreasError, match=message):
         run_study(Study.define(tmp_path / "grid.toml", 7, tmp_path / "out"), devices=["cpu"])

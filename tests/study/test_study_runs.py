@@ -10,7 +10,8 @@ from nnunet_pancreas.cli import app
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import write_json, write_text
 from nnunet_pancreas.study import scheduling, scores
-from nnunet_pancreas.study.api import Study, study_status
+from nnunet_pancreas.study.api import ExternalTest, Overrides, Study, study_status
+from nnunet_pancreas.study.external import Prediction
 from nnunet_pancreas.study.process import Slot
 
 RUN_A_STUDY = """
@@ -177,7 +178,7 @@ def test_a_test_set_is_predicted_again_only_when_it_or_the_model_changes(bench):
 
 def test_the_test_set_is_evaluated_with_its_model_even_if_names_are_shared(bench, monkeypatch):
     asked = []
-    monkeypatch.setattr(scores, "_evaluate", lambda *folders, model, folds, **how: asked.append((model, folds)))
+    monkeypatch.setattr(scores, "_evaluate", lambda *folders, folds, model=None, **how: asked.append((model, folds)))
     bench.raw_dataset("Dataset008_Other", "xy")
     write_text(bench.planned / "gt_segmentations" / "case1.nii.gz", "another patient")
     bench.run(study := bench.define("A", test="8", folds=(0,)))
@@ -218,3 +219,56 @@ def test_a_gpus_number_counts_among_the_visible_ones(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5, 2")
     assert Slot("cuda:1", 4).environment == {"CUDA_VISIBLE_DEVICES": "2"}
     assert Slot("cuda", 4).environment == {}
+
+
+def test_files_that_nnunet_left_half_written_do_not_stop_the_rerun(bench):
+    write_text(bench.scripts / "A.0", "crash")
+    bench.run(study := bench.define("A", folds=(0,)))
+    (bench.scripts / "A.0").unlink()
+    fold = study.trainings["A"][0].folder
+    write_text(fold / "checkpoint_final.pth", "PK")
+    (fold / "checkpoint_latest.pth").unlink()
+    write_text(fold.parent / "plans.json", '{"data')
+    assert bench.run(bench.define("A", folds=(0,))).is_complete
+    assert bench.commands()[-1] == "2d 0 -tr A -p nnUNetPlans -device cpu"
+    assert (fold / "checkpoint_final.damaged").read_text() == "PK"
+
+
+def test_a_jobs_log_does_not_depend_on_the_locale(bench, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    bench.out = bench.root / "연구 1"
+    (job,) = bench.run(bench.define("A", folds=(0,))).jobs
+    assert job.state == "done" and "연구 1" in job.log.read_text(encoding="utf-8")
+
+
+def test_without_the_raw_data_the_labels_show_a_training_case(bench):
+    bench.raw_dataset("Dataset008_Other", "xc")
+    shutil.rmtree(bench.root / "raw" / "Dataset007_Test")
+    with pytest.raises(PancreasError, match=r"case1\.nii\.gz is the same scan as .*c\.nii\.gz"):
+        bench.define(test="8")
+
+
+def test_a_locator_that_has_seen_the_test_set_is_refused(bench, monkeypatch):
+    from inference_models import configuration, write_model
+
+    def define(test):
+        external = ExternalTest(test, locator)
+        return Study.define(bench.file("A", "3d_lim"), 7, bench.out, Overrides(folds=(0,)), external)
+
+    locator = write_model(bench.root / "results", configuration())
+    bench.raw_dataset("Dataset900_Test", "uvw")
+    write_json(bench.root / "preprocessed/Dataset900_Test/splits_final.json", [{"train": ["case1"], "val": ["case2"]}])
+    with pytest.raises(PancreasError, match="trained on Dataset900_Test, the test set"):
+        define("900")
+    bench.raw_dataset("Dataset008_Other", "vx")
+    with pytest.raises(PancreasError, match=r"case0_0000.* as .*case1_0000.*on which the locator was trained"):
+        define("8")
+
+    bench.raw_dataset("Dataset008_Other", "wx")  # it only validated that one
+    study, asked = define("8"), {}
+    job = Prediction.of(study.trainings["A"], study.test, study.output)
+    monkeypatch.setattr(Prediction, "is_done", True)
+    monkeypatch.setattr(Study, "predictions", lambda study: {"A": job})
+    monkeypatch.setattr(scores, "_evaluate", lambda *folders, **how: asked.update(how))
+    scores.Scores(study, {scores.TEST: None}).update(scores.TEST, print)
+    assert asked["locator"] == locator  # so that cases are flagged by name too

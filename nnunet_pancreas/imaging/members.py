@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.imaging.limits import check_expansion
 
 MAX_ZIP_MEMBERS = 500_000
-MAX_EXPANSION = 200  # CT compresses about tenfold at best
-FREELY_EXPANDED_BYTES = 2**29  # below this size, any ratio is harmless
+# zipfile unpacks the other kinds without a limit, whatever size the index states.
+_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,10 @@ class Member:
     @property
     def location(self) -> Path:
         """A path for messages; a zip stands in it like a folder."""
-        return self.path / self.name_in_zip.replace("\\", "/").lstrip("/") if self.name_in_zip else self.path
+        if not self.name_in_zip:
+            return self.path
+        steps = self.name_in_zip.replace("\\", "/").replace(":", "_").split("/")  # no drive, root or .. leads out of it
+        return self.path.joinpath(*(step for step in steps if step != ".."))
 
 
 class Opener(ExitStack):
@@ -37,19 +41,27 @@ class Opener(ExitStack):
     _zip_path: Path | None = None
 
     def zip_members(self, path: Path) -> list[Member]:
-        with _read_errors():
+        with read_errors():
             entries = self._zip(path).infolist()
         if len(entries) > MAX_ZIP_MEMBERS:
             raise PancreasError(f"it has more than {MAX_ZIP_MEMBERS:,} entries. Unpack it, or split it by patient.")
         files = [entry for entry in entries if not entry.is_dir()]
         if any(entry.flag_bits & 1 for entry in files):
             raise PancreasError("it is protected by a password. Unpack it first.")
-        check_expansion(sum(entry.compress_size for entry in files), sum(entry.file_size for entry in files))
-        return [Member(path, entry.file_size, entry.filename) for entry in files]
+        if any(entry.compress_type not in _COMPRESSIONS for entry in files):
+            raise PancreasError("its kind of compression cannot be read. Unpack it first.")
+        # The zip's own size, since entries can share their packed bytes.
+        check_expansion(path.stat().st_size, sum(entry.file_size for entry in files))
+        by_name = {entry.filename: entry for entry in files}
+        if twice := next((entry for entry in files if entry.CRC != by_name[entry.filename].CRC), None):
+            raise PancreasError(
+                f"it holds different files named {twice.filename!r}. Zip them again with their folders."
+            )
+        return [Member(path, entry.file_size, name) for name, entry in by_name.items()]
 
     @contextmanager
     def open(self, member: Member) -> Iterator[BinaryIO]:
-        with _read_errors():
+        with read_errors():
             if member.name_in_zip is None:
                 with member.path.open("rb") as file:
                     yield file
@@ -65,14 +77,6 @@ class Opener(ExitStack):
             self._archive = self.enter_context(zipfile.ZipFile(path))
             self._zip_path = path
         return self._archive
-
-
-def check_expansion(packed_bytes: int, unpacked_bytes: int) -> None:
-    if unpacked_bytes > max(FREELY_EXPANDED_BYTES, MAX_EXPANSION * packed_bytes):
-        raise PancreasError(
-            f"it expands to more than {MAX_EXPANSION} times its size, which CT never does. "
-            "If you trust it, unpack it first."
-        )
 
 
 def walk(folder: Path) -> Iterator[Member | OSError]:
@@ -103,10 +107,11 @@ def walk(folder: Path) -> Iterator[Member | OSError]:
 
 
 @contextmanager
-def _read_errors() -> Iterator[None]:
+def read_errors() -> Iterator[None]:
+    """Turn what opening and unpacking raise into expected failures."""
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
         raise PancreasError(f"its compressed data are truncated or damaged ({error}). Copy it again.") from error
     except NotImplementedError as error:
         raise PancreasError(f"its kind of compression cannot be read ({error}). Unpack it first.") from error

@@ -7,15 +7,14 @@ from typing import IO, Any
 
 import nibabel
 import numpy as np
-from isal import igzip, igzip_threaded, isal_zlib
+from isal import igzip_threaded
 from numpy.typing import NDArray
 
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import atomic_path
-from nnunet_pancreas.imaging.geometry import Geometry, Shape
-from nnunet_pancreas.imaging.hounsfield import rescale
-from nnunet_pancreas.imaging.limits import check_size
+from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.orientations import orientation
+from nnunet_pancreas.imaging.stored_voxels import GZIP_MAGIC, StoredVoxels, unpacked, volume_shape
 from nnunet_pancreas.machine import usable_cores
 
 _RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])  # and back
@@ -27,64 +26,54 @@ _NEGLIGIBLE_SHEAR = 0.005
 
 
 def read_geometry(path: Path) -> Geometry:
-    with _opened(path) as (_, header):
+    with _header(path) as header:
         return header_geometry(header)
 
 
 def is_8_bit(path: Path) -> bool:
-    with _opened(path) as (_, header):
+    with _header(path) as header:
         return header.get_data_dtype().itemsize == 1 and header.get_slope_inter() in ((None, None), (1, 0))
+
+
+def stored_voxels(path: Path) -> StoredVoxels:
+    with _header(path) as header:
+        shape, dtype = volume_shape(header.get_data_shape()), header.get_data_dtype()
+        if dtype.kind not in "iuf":
+            raise PancreasError("it holds colour or complex values, not one number for each voxel.")
+        slope, intercept = header.get_slope_inter()
+        skipped_bytes = max(header.get_data_offset(), header.single_vox_offset)
+    return StoredVoxels(path, dtype, shape, _is_gzip(path), 0, skipped_bytes, scaling=(slope or 1, intercept or 0))
 
 
 def read_slices(path: Path) -> Iterator[NDArray[Any]]:
     """Yield each slice with the header's scaling applied."""
-    with _opened(path) as (file, header):
-        slices, rows, columns = _shape(header)
-        dtype = header.get_data_dtype()
-        if dtype.kind not in "iuf":
-            raise PancreasError("it holds colour or complex values, not one number for each voxel.")
-        slope, intercept = header.get_slope_inter()
-        file.seek(max(header.get_data_offset(), header.single_vox_offset))
-        for index in range(slices):
-            data = file.read(rows * columns * dtype.itemsize)
-            if len(data) < rows * columns * dtype.itemsize:
-                raise PancreasError(f"it is truncated after {index} of its {slices} slices. Copy it again.")
-            stored = np.frombuffer(data, dtype).reshape(rows, columns).astype(dtype.newbyteorder("="), copy=False)
-            yield rescale(stored, slope or 1, intercept or 0)
-        file.read(1)  # gzip verifies its checksum on reaching the end
+    return stored_voxels(path).slices()
+
+
+def _is_gzip(path: Path) -> bool:
+    """By its content, since browsers unpack .gz unasked."""
+    with path.open("rb") as file:
+        return file.read(len(GZIP_MAGIC)) == GZIP_MAGIC
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[IO[bytes], nibabel.Nifti1Header]]:
+def _header(path: Path) -> Iterator[nibabel.Nifti1Header]:
+    with unpacked(path, _is_gzip(path)) as file:
+        block = file.read(nibabel.Nifti2Header.sizeof_hdr)
     try:
-        with path.open("rb") as raw:
-            file = igzip.open(raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw  # browsers unpack .gz unasked
-            block = file.read(nibabel.Nifti2Header.sizeof_hdr)
-            for kind in (nibabel.Nifti2Header, nibabel.Nifti1Header):
-                if kind.may_contain_header(block):
-                    # nibabel's own check would quietly turn a voxel size of 0 into 1.
-                    yield file, kind(block[: kind.sizeof_hdr], check=False)
-                    return
-            raise PancreasError("it does not start with a NIfTI header. Check that its extension fits its content.")
-    except (EOFError, igzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
-        raise PancreasError(f"its gzip data are truncated or damaged ({error}). Copy it again.") from error
+        for kind in (nibabel.Nifti2Header, nibabel.Nifti1Header):
+            if kind.may_contain_header(block):
+                # nibabel's own check would quietly turn a voxel size of 0 into 1.
+                yield kind(block[: kind.sizeof_hdr], check=False)
+                return
     except (KeyError, ValueError, OverflowError, nibabel.spatialimages.HeaderDataError) as error:
         raise PancreasError(f"its NIfTI header is damaged ({error}). Export it again.") from error
-
-
-def _shape(header: nibabel.Nifti1Header) -> Shape:
-    shape = header.get_data_shape()
-    if len(shape) < 3:
-        raise PancreasError(f"it is an image of {len(shape)} dimensions, not a volume.")
-    if any(size != 1 for size in shape[3:]):
-        raise PancreasError(f"it holds several volumes (its shape is {shape}). Save the one you need on its own.")
-    check_size(shape[2::-1])
-    return shape[2], shape[1], shape[0]
+    raise PancreasError("it does not start with a NIfTI header. Check that its extension fits its content.")
 
 
 def header_geometry(header: nibabel.Nifti1Header) -> Geometry:
     """The sform where there is one, as nibabel and nnU-Net choose, unless the rest of the header contradicts it."""
-    shape = _shape(header)
+    shape = volume_shape(header.get_data_shape())
     mm_per_unit = _MM_PER_UNIT.get(int(header["xyzt_units"]) & 7, 1.0)
 
     def to_geometry(affine: NDArray[np.float64]) -> Geometry:

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,10 +15,18 @@ from numpy.typing import NDArray
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.hounsfield import stack_hu
-from nnunet_pancreas.imaging.limits import naming
+from nnunet_pancreas.imaging.limits import check_scan_expansion, naming
+from nnunet_pancreas.imaging.members import read_errors
+from nnunet_pancreas.imaging.stored_voxels import StoredVoxels
 
 NIFTI_SUFFIXES = (".nii.gz", ".nii")
-VOLUME_SUFFIXES = (*NIFTI_SUFFIXES, ".seg.nrrd", ".nrrd", ".nhdr", ".mha", ".mhd")
+_MODULES = {  # each has read_geometry, is_8_bit and stored_voxels
+    **dict.fromkeys(NIFTI_SUFFIXES, "nifti"),
+    **dict.fromkeys([".seg.nrrd", ".nrrd", ".nhdr"], "nrrd"),
+    **dict.fromkeys([".mha", ".mhd"], "metaimage"),
+}
+VOLUME_SUFFIXES = tuple(_MODULES)
+_SEARCHED_VOXELS = 2**26  # for a negative value, which CT has in every slice
 _MAX_GZIP_RATIO = 1032
 
 
@@ -34,11 +43,11 @@ def volume_name(path: Path | str) -> str:
 
 
 def volume_paths(path: Path) -> tuple[Path, ...]:
-    """The file itself and, for a detached header, the file with its voxels."""
-    if path.suffix.lower() not in (".nhdr", ".mhd"):
-        return (path,)
-    with _format(path) as reader:
-        return (path, *reader.detached_data(path))
+    """The file itself and, for a detached header that can be read, the file with its voxels."""
+    if is_volume_file(path) and not path.name.lower().endswith(NIFTI_SUFFIXES):
+        with suppress(PancreasError), _format(path) as reader:  # reading will report it
+            return tuple(dict.fromkeys([path, reader.stored_voxels(path).path]))
+    return (path,)
 
 
 def is_label_map(path: Path) -> bool:
@@ -46,27 +55,31 @@ def is_label_map(path: Path) -> bool:
     with _format(path) as reader:
         if path.name.lower().endswith(".seg.nrrd") or reader.is_8_bit(path):
             return True
-        is_tiny = _size_bytes(path) * 10 < math.prod(read_geometry(path).shape)
-        return is_tiny and all(values.min() >= 0 for values in reader.read_slices(path))
+        voxels = _checked(reader, path)[1]
+        count = math.prod(voxels.shape)
+        if voxels.path.stat().st_size * 10 >= count:
+            return False
+        first_slices = islice(voxels.slices(), _SEARCHED_VOXELS // math.prod(voxels.shape[1:]))
+        return all(values.min() >= 0 for values in first_slices)
 
 
 def read_geometry(path: Path | str) -> Geometry:
     """Read only the header."""
     with _format(Path(path)) as reader:
-        geometry = reader.read_geometry(Path(path))
-        size_bytes = _size_bytes(Path(path))
-        if math.prod(geometry.shape) > _MAX_GZIP_RATIO * size_bytes:
-            raise PancreasError(f"it is truncated: {size_bytes:,} bytes cannot hold {geometry}. Copy it again.")
-    return geometry
+        return _checked(reader, Path(path))[0]
+
+
+def read_slices(path: Path | str) -> Iterator[NDArray[Any]]:
+    """As `read_volume`, one slice at a time. Damage may show only after the last."""
+    with _format(Path(path)) as reader:
+        yield from _checked(reader, Path(path))[1].slices()
 
 
 def read_volume(path: Path | str) -> tuple[NDArray[Any], Geometry]:
     """The voxels as [slice, row, column] in the file's own order, with its scaling applied, and their geometry."""
-    geometry = read_geometry(path)
     with _format(Path(path)) as reader:
-        if isinstance(slices := reader.read_slices(Path(path)), np.ndarray):
-            return slices, geometry
-        for index, values in enumerate(slices):
+        geometry, voxels = _checked(reader, Path(path))
+        for index, values in enumerate(voxels.slices()):
             if index == 0:
                 array = np.empty(geometry.shape, values.dtype)
             array[index] = values
@@ -75,11 +88,10 @@ def read_volume(path: Path | str) -> tuple[NDArray[Any], Geometry]:
 
 def read_hu(path: Path) -> tuple[NDArray[Any], Geometry]:
     """As `read_volume`, in the types of a `Scan`."""
-    geometry = read_geometry(path)
     with _format(path) as reader:
-        if isinstance(slices := reader.read_slices(path), np.ndarray) and slices.dtype == np.int16:
-            return slices, geometry
-        return stack_hu(enumerate(slices), geometry.shape), geometry
+        geometry, voxels = _checked(reader, path)
+        check_scan_expansion(voxels.path.stat().st_size, geometry.shape)
+        return stack_hu(enumerate(voxels.slices()), geometry.shape), geometry
 
 
 def write_nifti(path: Path | str, array: NDArray[Any], geometry: Geometry) -> None:
@@ -96,20 +108,23 @@ def write_nifti(path: Path | str, array: NDArray[Any], geometry: Geometry) -> No
     )
 
 
-def _size_bytes(path: Path) -> int:
-    return sum(file.stat().st_size for file in volume_paths(path))
+def _checked(reader: ModuleType, path: Path) -> tuple[Geometry, StoredVoxels]:
+    geometry, voxels = reader.read_geometry(path), reader.stored_voxels(path)
+    if voxels.layers != 1:
+        raise PancreasError("it holds several volumes, layers or colours. Save the one you need on its own.")
+    size_bytes = voxels.path.stat().st_size
+    if math.prod(geometry.shape) * voxels.dtype.itemsize > size_bytes * (
+        _MAX_GZIP_RATIO if voxels.is_compressed else 1
+    ):
+        raise PancreasError(f"it is truncated: {size_bytes:,} bytes cannot hold {geometry}. Copy it again.")
+    return geometry, voxels
 
 
 @contextmanager
 def _format(path: Path) -> Iterator[ModuleType]:
-    """The module that reads this file, imported only now: each brings a library that is slow to start."""
-    with naming(path):
+    """The module that reads this file, imported only now, since nibabel is slow to start."""
+    with naming(path), read_errors():
         if not is_volume_file(path):
             raise PancreasError(f"its name ends in none of {', '.join(VOLUME_SUFFIXES)}.")
-        try:
-            path.open("rb").close()
-            yield import_module(
-                f"{__package__}.{'nifti' if path.name.lower().endswith(NIFTI_SUFFIXES) else 'itk_files'}"
-            )
-        except OSError as error:
-            raise PancreasError(f"it cannot be read ({error.strerror or error}).") from error
+        module = next(module for suffix, module in _MODULES.items() if path.name.lower().endswith(suffix))
+        yield import_module(f"{__package__}.{module}")

@@ -11,7 +11,7 @@ from pydicom import uid
 from pydicom.fileset import FileSet
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.imaging import members
+from nnunet_pancreas.imaging import limits
 from nnunet_pancreas.imaging.grids import match_grid, reorient
 from nnunet_pancreas.imaging.scans import SeveralScansError, choose_scan, find_scans, read_scan
 from nnunet_pancreas.imaging.volume_files import read_volume, write_nifti
@@ -268,7 +268,7 @@ def test_inputs_without_a_scan_say_what_they_are(tmp_path, make_scan):
 
 
 def test_what_expands_beyond_the_limit_is_refused(tmp_path, make_scan, monkeypatch):
-    monkeypatch.setattr(members, "FREELY_EXPANDED_BYTES", 2**20)
+    monkeypatch.setattr(limits, "FREELY_EXPANDED_BYTES", 2**20)
     dataset = pydicom.dcmread(write_dicom_series(make_scan(), tmp_path / "a")[0])
     dataset.PixelData = bytes(2**23)
     dataset.save_as(tmp_path / "a" / "large")

@@ -11,7 +11,7 @@ from nnunet_pancreas.imaging.dicom.pixels import read_hu
 from nnunet_pancreas.imaging.dicom.slices import Series, Slice
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.hounsfield import check_hounsfield, stack_hu
-from nnunet_pancreas.imaging.limits import check_size, naming
+from nnunet_pancreas.imaging.limits import check_scan_expansion, check_size, naming
 from nnunet_pancreas.imaging.members import Opener
 from nnunet_pancreas.imaging.orientations import orientation
 from nnunet_pancreas.imaging.sources import ScanSource, check_spacing, normal_selector
@@ -37,6 +37,7 @@ class DicomSource(ScanSource):
             f"{series_name(first.series, self.acquisition)} ({len(slices)} {_PLANES[orientation(self.geometry)[2]]} "
             f"slices, {self.geometry.spacing_mm[0]:.3g} mm apart)"
         )
+        check_scan_expansion(sum(file.size_bytes for file in {one.member for one in slices}), self.geometry.shape)
         for pixels in {one.pixels for one in slices}:
             check_decodable(pixels)
         if 0 < (unscaled := sum(one.rescale is None for one in slices)) < len(slices):

@@ -21,7 +21,7 @@ from pydicom.filereader import read_partial
 from pydicom.valuerep import PN_DELIMS
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.imaging.members import check_expansion
+from nnunet_pancreas.imaging.limits import check_expansion
 
 _VALUES = """
     ImageType SOPClassUID SOPInstanceUID StudyDate AcquisitionTime Modality SeriesDescription PatientName PatientID

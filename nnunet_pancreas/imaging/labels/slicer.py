@@ -1,50 +1,46 @@
 """3D Slicer's .seg.nrrd: named segments in one or more layers, often cut down to the box round them."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import SimpleITK as sitk
 from numpy.typing import NDArray
 
+from nnunet_pancreas.imaging import nrrd
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.labels.anatomy import Kind, kind_of
-from nnunet_pancreas.imaging.labels.errors import LabelError, parsing
+from nnunet_pancreas.imaging.labels.errors import ForeignLabelError, LabelError, parsing
 from nnunet_pancreas.imaging.labels.structures import LabelFile, Outlines, Structure, Targets
 from nnunet_pancreas.imaging.labels.value_maps import ValueMap
 from nnunet_pancreas.imaging.labels.volume_labels import VolumeLabel, check_grid, occupied_box, on_grid, place
 from nnunet_pancreas.imaging.limits import check_size
+from nnunet_pancreas.imaging.members import read_errors
 from nnunet_pancreas.imaging.sources import ScanSource
 from nnunet_pancreas.imaging.volumes import Scan
+
+_FREELY_READ_VOXELS = 2**28
 
 
 def open_nrrd(path: Path) -> LabelFile:
     """Its header, not its name, tells whether an NRRD file is a segmentation."""
-    reader = sitk.ImageFileReader()
-    reader.SetImageIO("NrrdImageIO")
-    reader.SetFileName(str(path))
-    with parsing("NRRD"):
-        reader.ReadImageInformation()
     segments: dict[int, dict[str, str]] = {}
-    for key in reader.GetMetaDataKeys():
-        if match := re.fullmatch(r"Segment(\d+)_(\w+)", key):
-            segments.setdefault(int(match[1]), {})[match[2]] = reader.GetMetaData(key)
-    return SlicerSegmentation(reader, segments) if segments else VolumeLabel(path)
+    with read_errors():
+        for key, value in nrrd.read_annotations(path).items():
+            if match := re.fullmatch(r"Segment(\d{1,9})_(\w+)", key):
+                segments.setdefault(int(match[1]), {})[match[2]] = value
+        return SlicerSegmentation(path, segments) if segments else VolumeLabel(path)
 
 
 class SlicerSegmentation(LabelFile):
-    def __init__(self, reader: sitk.ImageFileReader, segments: dict[int, dict[str, str]]) -> None:
-        self._reader, self._segments = reader, segments
-        with parsing("a 3D Slicer segmentation"):
-            columns, rows, slices = reader.GetSize()
-            steps = np.reshape(reader.GetDirection(), (3, 3)) * reader.GetSpacing()
-        check_size((slices * reader.GetNumberOfComponents(), rows, columns))
-        affine = np.column_stack([steps[:, ::-1], reader.GetOrigin()])
-        self._geometry = Geometry.from_affine((slices, rows, columns), affine)
+    def __init__(self, path: Path, segments: dict[int, dict[str, str]]) -> None:
+        self._segments, self._geometry, self._voxels = segments, nrrd.read_geometry(path), nrrd.stored_voxels(path)
+        check_size((*self._geometry.shape, self._voxels.layers))
 
     def outlines(self, scan: Scan) -> Outlines:
+        self._check_extent([scan.geometry])
         if box := self._box:
             check_grid(box, scan.geometry)
         places = self._places()
@@ -59,14 +55,23 @@ class SlicerSegmentation(LabelFile):
         return Outlines(list(places), draw)
 
     def scans(self, sources: Sequence[ScanSource]) -> list[ScanSource]:
+        self._check_extent([source.geometry for source in sources])
         return on_grid(self._box, sources) if self._box else list(sources)
+
+    def _check_extent(self, targets: Sequence[Geometry]) -> None:
+        """Whether it fits a scan shows only once it is read, so one that is far too large is not read."""
+        most_voxels = max([_FREELY_READ_VOXELS, *(2 * math.prod(target.shape) for target in targets)])
+        if math.prod(self._geometry.shape) > most_voxels:
+            raise ForeignLabelError(f"it has {self._geometry}, far more than the scan. Export it on the scan's grid.")
 
     @cached_property
     def _layers(self) -> list[ValueMap]:
-        with parsing("a 3D Slicer segmentation"):
-            image = self._reader.Execute()
-        voxels = sitk.GetArrayViewFromImage(image).reshape(*self._geometry.shape, -1)
-        return [ValueMap(enumerate(voxels[..., layer])) for layer in range(voxels.shape[-1])]
+        layers = [ValueMap() for _ in range(self._voxels.layers)]
+        with read_errors():
+            for index, planes in enumerate(self._voxels.slices()):
+                for layer, plane in zip(layers, np.moveaxis(np.atleast_3d(planes), -1, 0), strict=True):
+                    layer.add(index, plane)
+        return layers
 
     @property
     def _box(self) -> Geometry | None:

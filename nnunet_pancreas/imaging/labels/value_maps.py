@@ -18,28 +18,32 @@ _ROUNDING = 1e-3
 class ValueMap:
     """Most of a label is empty, so each slice is looked at once and only the box round its values is kept."""
 
-    def __init__(self, planes: Iterable[tuple[int, NDArray[Any]]]) -> None:
+    def __init__(self, planes: Iterable[tuple[int, NDArray[Any]]] = ()) -> None:
         """`planes` are slices, each with its index."""
         self._patches: dict[int, tuple[int, int, NDArray[Any]]] = {}  # by slice: first row, first column, values
-        found: set[int] = set()
+        self.values: list[int] = []
         for index, plane in planes:
-            if plane.any():
-                rows, columns = np.flatnonzero(plane.any(axis=1)), np.flatnonzero(plane.any(axis=0))
-                patch = plane[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
-                self._patches[index] = rows[0], columns[0], patch
-                found.update(_whole_values(patch))
-            if len(found) > MOST_VALUES:
-                raise LabelError(f"it has over {MOST_VALUES} different values, like a scan. Give the label instead.")
-        self.values = sorted(found - {0})
-        # Of each slice's box: its first index, and the one after its last.
-        self.corners = np.array(
-            [
-                corner
-                for index, (top, left, patch) in self._patches.items()
-                for corner in ((index, top, left), (index + 1, top + patch.shape[0], left + patch.shape[1]))
-            ],
-            np.intp,
-        ).reshape(-1, 3)
+            self.add(index, plane)
+
+    def add(self, index: int, plane: NDArray[Any]) -> None:
+        if not plane.any():
+            return
+        rows, columns = np.flatnonzero(plane.any(axis=1)), np.flatnonzero(plane.any(axis=0))
+        patch = plane[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1].copy()
+        self._patches[index] = rows[0], columns[0], patch
+        self.values = sorted({*self.values, *_whole_values(patch)} - {0})
+        if len(self.values) > MOST_VALUES:
+            raise LabelError(f"it has over {MOST_VALUES} different values, like a scan. Give the label instead.")
+
+    @property
+    def corners(self) -> NDArray[np.intp]:
+        """Of each slice's box: its first index, and the one after its last."""
+        corners = [
+            corner
+            for index, (top, left, patch) in self._patches.items()
+            for corner in ((index, top, left), (index + 1, top + patch.shape[0], left + patch.shape[1]))
+        ]
+        return np.array(corners, np.intp).reshape(-1, 3)
 
     def paint(self, box: NDArray[np.uint8], start: Iterable[int], labels_by_value: Mapping[int, int]) -> None:
         """Paint into `box`, which begins at the index `start` and holds all values. The higher label wins."""

@@ -15,7 +15,7 @@ from nnunet_pancreas.imaging.labels.lattice import is_on_centres, to_indices
 from nnunet_pancreas.imaging.labels.structures import LabelFile, Outlines, Structure, Targets
 from nnunet_pancreas.imaging.labels.value_maps import ValueMap
 from nnunet_pancreas.imaging.sources import ScanSource
-from nnunet_pancreas.imaging.volume_files import read_geometry, read_volume, volume_name
+from nnunet_pancreas.imaging.volume_files import read_geometry, read_slices, volume_name
 from nnunet_pancreas.imaging.volumes import Scan
 
 
@@ -26,7 +26,7 @@ class VolumeLabel(LabelFile):
 
     def outlines(self, scan: Scan) -> Outlines:
         check_grid(self._geometry, scan.geometry)
-        values = ValueMap(enumerate(read_volume(self._path)[0]))
+        values = ValueMap(enumerate(read_slices(self._path)))
         name = volume_name(self._path)
         name = name if len(values.values) == 1 and is_other_organ(name) else ""
 

@@ -170,7 +170,9 @@ def test_each_kind_of_seg_with_two_organs(series, tmp_path, kind, syntax):
     pixels = np.stack([liver, truth], axis=-1)
     pixels = np.where(pixels, 0.6, 0.4) if kind == "FRACTIONAL" else pixels
     path = write_seg(tmp_path / "seg.dcm", paths, pixels, ("Liver", "Pancreas"), kind, transfer_syntax_uid=syntax)
-    assert np.array_equal(read_label(path, scan).labels, truth)
+    with pytest.raises(ChoiceNeededError, match="2 structures"):
+        read_label(path, scan)
+    assert np.array_equal(read_label(path, scan, LabelChoice("pancreas")).labels, truth)
     assert np.array_equal(read_label(path, scan, LabelChoice("SCT:10200004")).labels, liver)
     kept = read_label(path, scan, LabelChoice(keep_all=True))
     assert np.array_equal(kept.labels, liver + 2 * truth)
@@ -225,6 +227,18 @@ def test_a_seg_of_another_pixel_size_is_refused(series, tmp_path):
         read_label(tmp_path / "seg.dcm", scan)
 
 
+def test_a_seg_whose_pixels_would_be_lost_or_shifted_is_refused(series, tmp_path):
+    scan, paths, truth = series
+    label_map = pydicom.dcmread(write_seg(tmp_path / "map.dcm", paths, truth, kind="LABELMAP"))
+    label_map.PixelData = b"\5" + label_map.PixelData[1:]
+    padded = pydicom.dcmread(write_seg(tmp_path / "padded.dcm", paths, truth))
+    padded.PixelData = b"".join(np.packbits(frame, bitorder="little").tobytes() for frame in padded.pixel_array)
+    for dataset, message in ((label_map, "does not describe"), (padded, "padded to whole bytes")):
+        dataset.save_as(tmp_path / "seg.dcm")
+        with pytest.raises(PancreasError, match=message):
+            read_label(tmp_path / "seg.dcm", scan)
+
+
 def test_rtstruct_holes_islands_and_repeats(series, tmp_path):
     scan = series[0]
     mask = np.zeros(scan.hu.shape, np.uint8)
@@ -238,12 +252,22 @@ def test_rtstruct_holes_islands_and_repeats(series, tmp_path):
     assert np.array_equal(label.labels, mask)
 
 
-@pytest.mark.parametrize("other", ["Liver", "Tumor"])
-def test_a_pancreas_that_nobody_outlined_gives_no_volume(series, tmp_path, other):
+def test_a_pancreas_that_nobody_outlined_gives_no_volume(series, tmp_path):
     scan, _, truth = series
-    path = write_rtstruct(tmp_path / "rs", scan, {"Pancreas": [], other: contours_round(truth, scan)})
+    path = write_rtstruct(tmp_path / "rs", scan, {"Pancreas": [], "Tumor": contours_round(truth, scan)})
     with pytest.raises(ChoiceNeededError, match="nothing is outlined in 1 'Pancreas'"):
         read_label(path, scan)
+
+
+def test_an_open_contour_is_not_dropped_from_the_chosen_structure(series, tmp_path):
+    scan, _, truth = series
+    contours = contours_round(truth, scan)
+    dataset = pydicom.dcmread(write_rtstruct(tmp_path / "rs", scan, {"Pancreas": contours, "Liver": contours}))
+    dataset.ROIContourSequence[0].ContourSequence[0].ContourGeometricType = "OPEN_PLANAR"
+    dataset.save_as(tmp_path / "rs")
+    assert np.array_equal(read_label(tmp_path / "rs", scan, LabelChoice("pancreas")).labels, truth)
+    with pytest.raises(PancreasError, match="2 'Liver' has open contours"):
+        read_label(tmp_path / "rs", scan, LabelChoice("liver"))
 
 
 def test_a_keyhole_contour_through_pixel_centres_keeps_its_area(series, tmp_path):

@@ -11,7 +11,7 @@ from PIL import Image
 from roifile import ROI_TYPE, ImagejRoi
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.imaging import members
+from nnunet_pancreas.imaging import limits
 from nnunet_pancreas.imaging.labels import ChoiceNeededError, ForeignLabelError, LabelChoice, read_label
 from nnunet_pancreas.imaging.labels.imagej_shapes import is_area, roi_mask
 from nnunet_pancreas.imaging.scans import read_scan
@@ -142,6 +142,7 @@ def test_names_and_groups_are_structures(phantom, tmp_path):
     for rois in (
         named,
         grouped,
+        {"a": box(position=1), "b": box(position=2, group=1)},
         {"liver": box(position=1)},
         {f"{name}-{number}": box(position=number) for name in ("haima", "maksa") for number in (1, 2)},
         {"0001-0021-0012": box(), "spleen": box(position=2)},
@@ -158,6 +159,7 @@ def test_names_and_groups_are_structures(phantom, tmp_path):
         ({"a": box(position=25)}, "slice 25, but the scan has 24"),
         ({"a": box(95, position=1)}, "outside the scan's 95 x 79 pixels"),
         ({"a": box(z_position=1, t_position=4)}, "time point 4"),
+        ({"a": box(c_position=4, z_position=1, t_position=1)}, "channel 4"),
         ({"a": line(ROI_TYPE.POINT, 1)}, "only points"),
         ({"a": box(position=1), "b": line(ROI_TYPE.FREELINE, 2)}, "b.roi, the only outline on its slice, is an open"),
         ({"kim/a": box(position=1), "lee/a": box(position=1)}, "several folders"),
@@ -167,6 +169,22 @@ def test_names_and_groups_are_structures(phantom, tmp_path):
 def test_rois_that_cannot_be_placed(phantom, tmp_path, rois, message):
     with pytest.raises(PancreasError, match=message):
         read_label(roi_set(tmp_path, rois), phantom[0])
+
+
+def test_merging_names_of_one_group_is_said(phantom, tmp_path):
+    path = roi_set(tmp_path, {"pancreas": box(position=1), "tumour": box(position=2)})
+    assert "merged outlines with 2 different names" in read_label(path, phantom[0]).notes
+
+
+def test_a_roi_that_has_lost_its_second_header_is_refused(phantom, tmp_path):
+    (tmp_path / "0001-0021-0012.roi").write_bytes(box(z_position=5).tobytes()[:100])
+    with pytest.raises(PancreasError, match="truncated"):
+        read_label(tmp_path, phantom[0])
+
+
+def test_no_roi_is_hidden_by_a_name_that_leaves_the_zip(phantom, tmp_path):
+    path = roi_set(tmp_path, {"1": box(position=1), "../2": box(position=2), "/3": box(position=3)})
+    assert read_label(path, phantom[0]).labels.sum() == 3 * 15
 
 
 def test_rois_need_instance_numbers_that_give_one_order(series, tmp_path):
@@ -184,8 +202,8 @@ def test_rois_need_instance_numbers_that_give_one_order(series, tmp_path):
 
 
 def test_a_zip_past_the_limit_is_not_unpacked(phantom, tmp_path, monkeypatch):
-    monkeypatch.setattr(members, "FREELY_EXPANDED_BYTES", 100)
-    monkeypatch.setattr(members, "MAX_EXPANSION", 1)
+    monkeypatch.setattr(limits, "FREELY_EXPANDED_BYTES", 100)
+    monkeypatch.setattr(limits, "MAX_EXPANSION", 0)
     with pytest.raises(PancreasError, match="expands to more"):
         read_label(roi_set(tmp_path, {"a": box(position=1)}), phantom[0])
 

@@ -33,7 +33,7 @@ def saved(image, path):
 
 
 def slicer_file(path, layers, scan, fields, start=(0, 0, 0)):
-    """Written by hand from Slicer's description of the format, in RAS as its older versions do."""
+    """Written from Slicer's description of the format, in RAS as its older versions do."""
     dz, dy, dx = scan.geometry.spacing_mm
     x, y, z = (scan.geometry.affine @ [*start, 1])[:3]
     sizes = " ".join(map(str, layers[0].shape[::-1]))
@@ -177,7 +177,7 @@ def test_old_slicer_files_have_a_layer_for_each_segment_and_codes(phantom, tmp_p
     tags = "TerminologyEntry:General Anatomy~SCT^123037004^Anatomical Structure~SCT^15776009^Pancreas~^^~Regions~^^~^^|"
     fields = f"Segment0_Name:=spleen\nSegment1_Name:=Segment_2\nSegment1_Tags:=Segmentation.Status:done|{tags}\n"
     path = slicer_file(tmp_path / "a.seg.nrrd", [truth[::-1], truth], scan, fields)
-    assert np.array_equal(read_label(path, scan).labels, truth)
+    assert np.array_equal(read_label(path, scan, LabelChoice("pancreas")).labels, truth)
     assert np.array_equal(read_label(path, scan, LabelChoice("15776009")).labels, truth)
 
 
@@ -197,11 +197,21 @@ def test_slicer_saves_nothing_as_one_voxel_anywhere(phantom, tmp_path):
     assert read_label(path, phantom[0]).notes == ("the label is empty",)
 
 
+def test_a_slicer_file_far_larger_than_the_scan_is_not_read(phantom, tmp_path):
+    path = slicer_file(tmp_path / "a.seg.nrrd", [np.ones((2, 2, 2))], phantom[0], SEGMENT.format(0, "Pancreas", 0, 1))
+    path.write_bytes(path.read_bytes().replace(b"sizes: 2 2 2", b"sizes: 1000 1000 1000"))
+    with pytest.raises(ForeignLabelError, match="far more than the scan"):
+        read_label(path, phantom[0])
+
+
 def test_placing_by_instance_number_ignores_the_header(series, tmp_path):
     scan, _, truth = series
     stack = truth[np.argsort(scan.dicom.instance_numbers)]
     nibabel.save(nibabel.Nifti1Image(stack.T, np.eye(4)), tmp_path / "label.nii.gz")
     assert np.array_equal(read_stack_by_instance_number(tmp_path / "label.nii.gz", scan).labels, truth)
+    nibabel.save(nibabel.Nifti1Image(stack[::-1].T, np.eye(4)), tmp_path / "reversed.nii.gz")
+    with pytest.raises(PancreasError, match="the slices reversed"):
+        read_stack_by_instance_number(tmp_path / "reversed.nii.gz", scan)
     nibabel.save(nibabel.Nifti1Image(stack[1:].T, np.eye(4)), tmp_path / "short.nii.gz")
     with pytest.raises(ForeignLabelError, match="23 slices of 95 x 79, but the scan has 24"):
         read_stack_by_instance_number(tmp_path / "short.nii.gz", scan)

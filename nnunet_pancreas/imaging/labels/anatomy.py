@@ -49,7 +49,6 @@ _ORGANS = _vocabulary(
     "prostate uterus rectum brain cord cbd bile sma smv leber milz niere foie rein higado bazo 간 비장 신장"
 )
 _TARGET_VOLUMES = _vocabulary("gtv gtvp gtvn igtv ctv itv ptv")
-_SURROUNDINGS = _vocabulary("body external couch surface interior")
 _MADE_UP = _vocabulary(
     "segment segmentation seg label labels labelmap mask roi voi structure struct region contour outline tissue organ "
     "object foreground new unnamed untitled default none unknown class value layer manual nii nrrd gz"
@@ -65,20 +64,6 @@ def kind_of(structure: Structure) -> Kind:
     if named is Kind.UNNAMED or (named is Kind.UNKNOWN and coded is not Kind.UNNAMED):
         return coded
     return named
-
-
-def is_plainly_pancreas(structure: Structure) -> bool:
-    """Of a structure of the kind PANCREAS: whether its name, if it has one, adds nothing, as "Pancreas_old" does."""
-    return _kind_of_name(structure.name) is Kind.UNNAMED or folded(structure.name).strip() in _PANCREAS
-
-
-def is_apart_from_pancreas(structure: Structure) -> bool:
-    """Whether it is known to hold no share of the gland. A GTV may be a tumour that the pancreas's outline spares."""
-    found = set(words(f"{structure.name} {structure.code_meaning}"))
-    if found & (_OF_THE_PANCREAS | _LESIONS | _TARGET_VOLUMES):
-        return False
-    kind = kind_of(structure)
-    return kind is Kind.OTHER or (kind is Kind.UNKNOWN and found <= _SURROUNDINGS)
 
 
 def is_other_organ(name: str) -> bool:

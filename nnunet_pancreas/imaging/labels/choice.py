@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.imaging.labels.anatomy import Kind, folded, is_apart_from_pancreas, is_plainly_pancreas, kind_of
+from nnunet_pancreas.imaging.labels.anatomy import Kind, folded, kind_of
 from nnunet_pancreas.imaging.labels.errors import ChoiceNeededError, LabelError, StructureNotFoundError
 from nnunet_pancreas.imaging.labels.structures import Outlines, Structure, Targets, listed
 
@@ -62,7 +62,7 @@ def select(outlines: Outlines, choice: LabelChoice) -> Selection:
 
 
 def _pancreas(outlines: Outlines) -> Sequence[Structure]:
-    """The default rule: take the pancreas only where the file leaves no doubt about what that is."""
+    """The default rule: one value, or 1 and 2. Names can speak against such a file, but never for another."""
     structures = outlines.structures
     kinds = {structure: kind_of(structure) for structure in structures}
     if outlines.names_are_captions:
@@ -70,17 +70,18 @@ def _pancreas(outlines: Outlines) -> Sequence[Structure]:
     of_kind = {kind: [structure for structure in structures if kinds[structure] is kind] for kind in Kind}
     glands, lesions, unnamed = of_kind[Kind.PANCREAS], of_kind[Kind.LESION], of_kind[Kind.UNNAMED]
     values = {structure.value for structure in structures}
+    has_usual_values = len(values) == 1 or values == {1, 2}
 
-    if len(unnamed) == len(structures) and (len(values) == 1 or values == {1, 2}):
+    if has_usual_values and len(unnamed) == len(structures):
         return structures
-    if len(glands) == 1 and (len(glands + lesions) == len(structures) or _stands_apart(glands[0], outlines)):
+    if has_usual_values and len(glands) == 1 and len(glands + lesions) == len(structures):
         # Templates list the pancreas whether or not anyone has outlined it.
         if len(structures) > 1 and not outlines.draw({glands[0]: 1}).any():
             raise ChoiceNeededError(
                 f"nothing is outlined in {glands[0]}. It holds: {listed(structures)}. "
                 "Outline the pancreas, or choose the structures that make it up."
             )
-        return [structure for structure in structures if structure in glands + lesions]
+        return structures
     if len(structures) == 1:
         raise ChoiceNeededError(
             f"its only structure is {structures[0]}, which is not named as the pancreas. "
@@ -90,12 +91,6 @@ def _pancreas(outlines: Outlines) -> Sequence[Structure]:
         f"it holds {len(structures)} structures: {listed(structures)}. "
         "Choose those that make up the pancreas, keep all labels, or map them."
     )
-
-
-def _stands_apart(gland: Structure, outlines: Outlines) -> bool:
-    """Whether the names show that `gland` is the whole pancreas, and that every other structure is something else."""
-    others = [structure for structure in outlines.structures if structure is not gland]
-    return not outlines.names_are_captions and is_plainly_pancreas(gland) and all(map(is_apart_from_pancreas, others))
 
 
 def _keep_all(structures: Sequence[Structure]) -> Selection:
@@ -153,9 +148,12 @@ def _describe(structures: Sequence[Structure], targets: Targets) -> tuple[str, .
     """Notes name structures by value alone: they reach reports, and people type patients' names into any field."""
     notes = []
     for label in sorted(set(targets.values())):
-        merged = sorted({structure.value for structure, target in targets.items() if target == label})
-        if len(merged) > 1:
-            notes.append(f"merged {listed(merged[:-1])} and {merged[-1]}")
+        merged = [structure for structure, target in targets.items() if target == label]
+        values = sorted({structure.value for structure in merged})
+        if len(values) > 1:
+            notes.append(f"merged {listed(values[:-1])} and {values[-1]}")
+        elif len(merged) > 1:  # ImageJ's ROIs can differ by name alone
+            notes.append(f"merged outlines with {len(merged)} different names")
     if len(targets) < len(structures):
         notes.append(f"took {len(targets)} of {len(structures)} structures")
     return tuple(notes)

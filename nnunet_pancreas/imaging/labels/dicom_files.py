@@ -16,7 +16,8 @@ _UNDEFINED_LENGTH = 0xFFFFFFFF
 
 
 def is_dicom_label(part: Part) -> bool:
-    with part.open() as file, pydicom_errors(f"{part.name} is truncated or damaged"):
+    """Reads only the header, since a zip may hold the scan as well."""
+    with part.opener.open(part.member) as file, pydicom_errors(f"{part.name} is truncated or damaged"):
         if not is_dicom(file.read(256)):
             return False
         return read_header(file, part.member.size_bytes).tags.text("SOPClassUID") in _LABEL_CLASSES

@@ -1,5 +1,6 @@
 """DICOM Segmentation objects: binary, fractional and label map. Each frame is placed by its own position."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -39,6 +40,7 @@ class DicomSeg(DicomLabel):
             self._is_label_map = dataset.get("SegmentationType") == "LABELMAP"
             background = dataset.get("PixelPaddingValue", 0) if self._is_label_map else None
             self._structures = [_structure(s) for s in dataset.SegmentSequence if s.SegmentNumber != background]
+            self._known_values = [0, background or 0, *(structure.value for structure in self._structures)]
             groups = list(dataset.PerFrameFunctionalGroupsSequence)
             self._frames = [self._frame(group) for group in groups]
             self.references = _references(dataset, groups)
@@ -62,6 +64,8 @@ class DicomSeg(DicomLabel):
         wanted = [index for index, frame in enumerate(self._frames) if frame.segment is None or table[frame.segment]]
         for index, pixels in zip(wanted, self._pixels(wanted), strict=True):
             frame = self._frames[index]
+            if frame.segment is None and not np.isin(pixels, self._known_values).all():
+                raise LabelError("it has pixels of a segment that it does not describe. Export it again.")
             drawn = table[pixels] if frame.segment is None else (pixels > 0) * table[frame.segment]
             if drawn.any():
                 origin, steps = self._lattice(frame, geometry)
@@ -125,6 +129,12 @@ class DicomSeg(DicomLabel):
             encoded = list(generate_frames(dataset.PixelData, number_of_frames=count))
             yield from (decode(encoded[frame], pixels) for frame in frames)
         elif bits == 1:
+            # Some programs start each frame on a new byte, which would shift every later one.
+            if (
+                len(dataset.PixelData) > math.ceil(count * math.prod(self._shape) / 16) * 2
+                and math.prod(self._shape) % 8
+            ):
+                raise LabelError("its frames are padded to whole bytes, which DICOM forbids. Export it uncropped.")
             yield from (_unpacked(dataset.PixelData, frame, self._shape) for frame in frames)
         elif frames:
             yield from iter_pixels(dataset, indices=frames, raw=True)

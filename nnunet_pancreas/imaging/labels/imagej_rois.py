@@ -11,6 +11,7 @@ from roifile import ImagejRoi
 from nnunet_pancreas.imaging.labels.anatomy import Kind, kind_of
 from nnunet_pancreas.imaging.labels.errors import ForeignLabelError, LabelError, parsing
 from nnunet_pancreas.imaging.labels.imagej_shapes import is_area, is_open_outline, roi_mask
+from nnunet_pancreas.imaging.labels.mirroring import refusing_mirrored
 from nnunet_pancreas.imaging.labels.parts import Part, check_one_folder
 from nnunet_pancreas.imaging.labels.stack_order import slice_numbers, stack_notes, stack_order
 from nnunet_pancreas.imaging.labels.structures import LabelFile, Outlines, Structure, Targets, paint
@@ -18,6 +19,8 @@ from nnunet_pancreas.imaging.sources import ScanSource
 from nnunet_pancreas.imaging.volumes import Scan
 
 _SLICE_IN_NAME = re.compile(r"(?<![\d-])(\d{4,6})-\d{4,6}-\d{4,6}")  # the ROI Manager's slice-y-x
+MAX_ROI_BYTES = 2**25
+_SECOND_HEADER_BYTES = 52  # those that roifile reads
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class _Entry:
         """From 1. As in the ROI Manager, a stored position counts before the name."""
         if self.roi.t_position > 1:
             raise LabelError(f"{self.file} lies on time point {self.roi.t_position}. Draw on a plain stack of slices.")
+        if self.roi.c_position > 1 and self.roi.z_position <= 1:  # the slices were opened as channels
+            raise LabelError(f"{self.file} lies on channel {self.roi.c_position}. Draw on a plain stack of slices.")
         named = _SLICE_IN_NAME.search(self.name) or _SLICE_IN_NAME.search(self.roi.name)
         number = self.roi.z_position or self.roi.position or (int(named[1]) if named else 0)
         if number < 1:
@@ -44,10 +49,7 @@ class _Entry:
 class RoiSet(LabelFile):
     def __init__(self, parts: list[Part]) -> None:
         check_one_folder(parts)
-        entries = []
-        for part in parts:
-            with parsing(f"ImageJ ROIs, because of {part.name.name}"), part.open() as file:
-                entries.append(_Entry(part.name.name, part.name.stem, ImagejRoi.frombytes(file.read())))
+        entries = [_Entry(part.name.name, part.name.stem, _read_roi(part)) for part in parts]
         self._areas = [entry for entry in entries if is_area(entry.roi)]
         self._others = len(entries) - len(self._areas)
         if not self._areas:
@@ -64,8 +66,9 @@ class RoiSet(LabelFile):
         order = stack_order(scan)
         self._check_numbers(scan)
         by_key: dict[tuple[int, str], list[_Entry]] = {}
+        ungrouped = 0 if any(entry.roi.group == 1 for entry in self._areas) else 1
         for entry in self._areas:
-            by_key.setdefault((entry.roi.group or 1, _caption(entry.name)), []).append(entry)
+            by_key.setdefault((entry.roi.group or ungrouped, _caption(entry.name)), []).append(entry)
         entries = {Structure(*key): group for key, group in sorted(by_key.items())}
 
         def draw(targets: Targets) -> NDArray[np.uint8]:
@@ -76,7 +79,7 @@ class RoiSet(LabelFile):
             return labels
 
         notes = (f"left out {self._others} of its ROIs for having no area",) if self._others else ()
-        return Outlines(list(entries), draw, notes + stack_notes(scan), _are_captions(entries))
+        return refusing_mirrored(Outlines(list(entries), draw, notes + stack_notes(scan), _are_captions(entries)), scan)
 
     def scans(self, sources: Sequence[ScanSource]) -> list[ScanSource]:
         """All of them. That only one scan has enough slices does not show that the ROIs were drawn on it."""
@@ -94,6 +97,19 @@ class RoiSet(LabelFile):
                 "its slice numbers skip as the scan's InstanceNumbers do, so it seems to be drawn on a stack that "
                 "alternates between two phases. Draw it on one phase, opened on its own."
             )
+
+
+def _read_roi(part: Part) -> ImagejRoi:
+    with parsing(f"ImageJ ROIs, because of {part.name.name}"):
+        if part.member.size_bytes > MAX_ROI_BYTES:
+            raise ValueError(f"it has over {MAX_ROI_BYTES:,} bytes")
+        with part.open() as file:
+            content = file.read()
+        # roifile skips a second header that is cut short, and with it the ROI's group and place in a hyperstack.
+        second_header = int.from_bytes(content[60:64], "big")
+        if content.startswith(b"Iout") and second_header and len(content) <= second_header + _SECOND_HEADER_BYTES:
+            raise ValueError("it is truncated")
+        return ImagejRoi.frombytes(content)
 
 
 def _are_captions(entries: dict[Structure, list[_Entry]]) -> bool:

@@ -1,5 +1,6 @@
 """Masks saved as a TIFF stack, or as one PNG or TIFF image for each slice."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,12 +13,15 @@ from PIL import Image
 
 from nnunet_pancreas.imaging.geometry import Shape
 from nnunet_pancreas.imaging.labels.errors import LabelError, parsing
+from nnunet_pancreas.imaging.labels.mirroring import refusing_mirrored
 from nnunet_pancreas.imaging.labels.parts import Part, check_one_folder
 from nnunet_pancreas.imaging.labels.stack_order import check_stack_shape, stack_notes, stack_order
 from nnunet_pancreas.imaging.labels.structures import LabelFile, Outlines
 from nnunet_pancreas.imaging.labels.value_maps import stack_outlines
 from nnunet_pancreas.imaging.sources import ScanSource
 from nnunet_pancreas.imaging.volumes import Scan
+
+logging.getLogger("tifffile").addHandler(logging.NullHandler())  # a damaged file gets one message, ours
 
 
 class MaskStack(LabelFile):
@@ -36,7 +40,7 @@ class MaskStack(LabelFile):
         check_stack_shape(self._shape, scan)
         planes = (_checked(plane) for part in self._parts for plane in _planes(part))
         outlines = stack_outlines(zip(stack_order(scan), planes, strict=True), scan.geometry.shape)
-        return replace(outlines, notes=stack_notes(scan))
+        return refusing_mirrored(replace(outlines, notes=stack_notes(scan)), scan)
 
     def scans(self, sources: Sequence[ScanSource]) -> list[ScanSource]:
         return [source for source in sources if source.geometry.shape == self._shape]

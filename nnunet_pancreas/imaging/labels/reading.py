@@ -6,13 +6,14 @@ from pathlib import Path
 from nnunet_pancreas.imaging.labels.choice import LabelChoice, select
 from nnunet_pancreas.imaging.labels.errors import LabelError
 from nnunet_pancreas.imaging.labels.formats import open_label
+from nnunet_pancreas.imaging.labels.mirroring import refusing_mirrored
 from nnunet_pancreas.imaging.labels.stack_order import check_stack_shape, stack_order
 from nnunet_pancreas.imaging.labels.structures import Outlines
 from nnunet_pancreas.imaging.labels.value_maps import stack_outlines
 from nnunet_pancreas.imaging.limits import naming
 from nnunet_pancreas.imaging.members import Opener
 from nnunet_pancreas.imaging.sources import ScanSource
-from nnunet_pancreas.imaging.volume_files import read_volume
+from nnunet_pancreas.imaging.volume_files import read_geometry, read_slices
 from nnunet_pancreas.imaging.volumes import LabelMap, Scan
 
 _DEFAULT_CHOICE = LabelChoice()
@@ -35,14 +36,14 @@ def read_stack_by_instance_number(path: Path | str, scan: Scan, choice: LabelCho
     """Read a volume file by Pancreas-CT's rule, whatever position its header gives it.
 
     In NIfTI's index order, label[i, j, k] is pixel_array[j, i] of the image with the k-th lowest InstanceNumber,
-    counting from 0. Only the size shows whether the label belongs to the scan, so `read_label` is safer elsewhere.
+    counting from 0. A label of another patient may fit as well, so `read_label` is safer elsewhere.
     """
     with naming(path):
         if scan.dicom is None:
             raise LabelError("it is to be placed by InstanceNumber, but its scan is not DICOM. Give the DICOM files.")
-        voxels, geometry = read_volume(path)
-        check_stack_shape(geometry.shape, scan)
-        return _label_map(stack_outlines(zip(stack_order(scan), voxels, strict=True), geometry.shape), scan, choice)
+        check_stack_shape(read_geometry(path).shape, scan)
+        outlines = stack_outlines(zip(stack_order(scan), read_slices(path), strict=True), scan.geometry.shape)
+        return _label_map(refusing_mirrored(outlines, scan), scan, choice)
 
 
 def scans_for_label(path: Path | str, sources: Sequence[ScanSource]) -> list[ScanSource]:

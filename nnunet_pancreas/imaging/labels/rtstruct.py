@@ -9,7 +9,7 @@ from pydicom import Dataset
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.labels.anatomy import Kind, kind_of
 from nnunet_pancreas.imaging.labels.dicom_labels import DicomLabel, References, concept, items, outside, uids
-from nnunet_pancreas.imaging.labels.errors import ForeignLabelError, parsing
+from nnunet_pancreas.imaging.labels.errors import ForeignLabelError, LabelError, parsing
 from nnunet_pancreas.imaging.labels.fill import Ring, fill
 from nnunet_pancreas.imaging.labels.lattice import to_indices, tolerance_voxels
 from nnunet_pancreas.imaging.labels.structures import Outlines, Structure, Targets, paint
@@ -25,6 +25,7 @@ _PIXEL_DECIMALS = 4
 class StructureSet(DicomLabel):
     def __init__(self, dataset: Dataset) -> None:
         self._contours: dict[Structure, list[Dataset]] = {}
+        self._partly_open: set[Structure] = set()
         with parsing(_FORMAT):
             rois, contours = dataset.StructureSetROISequence, dataset.ROIContourSequence
             observations = items([dataset], "RTROIObservationsSequence")
@@ -34,6 +35,8 @@ class StructureSet(DicomLabel):
                 structure = Structure(number, str(roi.get("ROIName") or ""), *concept(codes))
                 own = items(_of_roi(contours, number), "ContourSequence")
                 closed = [contour for contour in own if contour.ContourGeometricType in _CLOSED]
+                if any(contour.ContourGeometricType == "OPEN_PLANAR" for contour in own):
+                    self._partly_open.add(structure)
                 if closed or kind_of(structure) is Kind.PANCREAS:
                     self._contours[structure] = closed
             self.references = _references(dataset, [c for contours in self._contours.values() for c in contours])
@@ -58,6 +61,8 @@ class StructureSet(DicomLabel):
     def _draw(self, targets: Targets, scan: Scan) -> NDArray[np.uint8]:
         labels = np.zeros(scan.geometry.shape, np.uint8)
         for structure, label in targets.items():
+            if structure in self._partly_open:
+                raise LabelError(f"{structure} has open contours, whose area would be lost. Close or delete them.")
             # One set may hold structures from several phases.
             drawn_on = uids(items(self._contours[structure], "ContourImageSequence"), "ReferencedSOPInstanceUID")
             References(drawn_on, frozenset(), frozenset()).check(scan.dicom)

@@ -41,15 +41,16 @@ def group_by_patient(scans: Mapping[str, PatientClues]) -> list[list[str]]:
     several people; it then groups only the scans that agree on who that is.
     """
     by_given, by_header = defaultdict(list), defaultdict(list)
+    given = _given_ids(scans)
     for scan, clues in scans.items():
-        if _given(clues):
-            by_given[_given(clues)].append(scan)
+        if given[scan]:
+            by_given[given[scan]].append(scan)
         if not is_placeholder(clues.header_id):
             by_header[_folded(clues.header_id)].append(scan)
     links = list(by_given.values())
     for sharing in by_header.values():
         for person in _people({scan: scans[scan] for scan in sharing}):
-            if len({_given(scans[scan]) for scan in person} - {""}) <= 1:
+            if len({given[scan] for scan in person} - {""}) <= 1:
                 links.append(person)
     return connected_groups(scans, links)
 
@@ -82,10 +83,11 @@ def _people(scans: Mapping[str, PatientClues]) -> list[list[str]]:
     return [list(scans)]
 
 
-def _given(clues: PatientClues) -> str:
-    """People do number patients from 0."""
-    given = _folded(clues.given)
-    return "" if is_placeholder(given) and given != "0" else given
+def _given_ids(scans: Mapping[str, PatientClues]) -> dict[str, str]:
+    """Blank for a placeholder. But people do number patients from 0, as patient_000 beside patient_001 shows."""
+    given = {scan: _folded(clues.given) for scan, clues in scans.items()}
+    firsts = {"0"} | {f"{text[:-1]}0" for text in given.values() if text.endswith("1")}
+    return {scan: "" if is_placeholder(text) and text not in firsts else text for scan, text in given.items()}
 
 
 def _folded(text: str) -> str:

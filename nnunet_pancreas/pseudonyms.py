@@ -2,14 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from nnunet_pancreas.errors import PancreasError
-from nnunet_pancreas.tables import read_table, write_csv
+from nnunet_pancreas.tables import read_headings, read_table, write_csv
 
 SOURCE_ID_PREFIX = "v1-"  # the format's version; it also keeps spreadsheets from reading the ID as a number
 DETAILS = ("patient", "date", "dicom_patient_id", "image", "series", "label")
+_REQUIRED = ("case", "source_id")
 
 
 def source_id(source: str) -> str:
@@ -19,12 +20,14 @@ def source_id(source: str) -> str:
 class PseudonymKey:
     """A CSV file, readable by its owner alone, that links case names to their sources.
 
-    Rows are never dropped, so a pseudonym is never given to a second source.
+    Rows are never dropped, so a pseudonym is never given to a second source. Columns that the user adds are kept.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, columns: Sequence[str] = ("case", *DETAILS, "source_id")) -> None:
         self.path = path
-        rows = read_table(path, ["case", "source_id"], DETAILS).rows if path.exists() else []
+        headings = read_headings(path, _REQUIRED) if path.exists() else []
+        self._columns = [*columns, *(heading for heading in headings if heading.casefold() not in columns)]
+        rows = read_table(path, _REQUIRED, self._columns).rows if headings else []
         self._rows = {row.cells["case"]: dict(row.cells) for row in rows}
         self._pseudonyms = {row["source_id"]: case for case, row in self._rows.items() if row["source_id"]}
         if not all(digest.startswith(SOURCE_ID_PREFIX) for digest in self._pseudonyms):
@@ -52,4 +55,4 @@ class PseudonymKey:
         self._rows.setdefault(case, {"case": case}).update(details)
 
     def save(self) -> None:
-        write_csv(self.path, ["case", *DETAILS, "source_id"], self._rows.values(), private=True)
+        write_csv(self.path, self._columns, self._rows.values(), private=True)

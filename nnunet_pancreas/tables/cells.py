@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c"))
+INVISIBLE = str.maketrans("\xa0", " ", "\ufeff\u200b\u200e\u200f\u202a\u202c")  # a no-break space becomes a space
 UNCALCULATED = "#UNCALCULATED!"  # stands for a formula whose result a workbook lacks
 # Spreadsheets show numbers of 12 digits or more like 1.23457E+11, and save what they show.
 DAMAGED_BY_SPREADSHEET = re.compile(r"\d(?:[.,]\d+)?E\+[1-9]\d|#(?:REF!|VALUE!|NAME\?|DIV/0!)")

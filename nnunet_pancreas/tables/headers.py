@@ -56,7 +56,7 @@ class Header:
 
 
 def find_header(path: Path, wanted: Wanted) -> Header:
-    headers, faults, seen = [], [], list[list[str]]()
+    headers, faults, seen = list[Header](), list[PancreasError](), list[list[str]]()
     for sheet in read_sheets(path):
         try:
             headers += filter(None, [_header_of(sheet, wanted, seen)])

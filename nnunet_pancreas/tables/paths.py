@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
+from nnunet_pancreas.errors import PancreasError
+
 
 class PathFinder:
     """Locates the paths of one table, which lies in `folder`."""
@@ -18,6 +20,10 @@ class PathFinder:
 
     def locate(self, text: str) -> Path:
         """The absolute path that `text` means. If there is no such file, the path that an error should name."""
+        try:
+            os.fsencode(text)
+        except UnicodeEncodeError:
+            raise PancreasError(f"This system's locale cannot spell the path {text}. Set PYTHONUTF8=1.") from None
         if not _is_foreign(text):
             return self._spelled_as_on_disk(self._folder / os.path.expanduser(text.replace("\\", "/")))
         if self._foreign_root_parts is None:
@@ -62,4 +68,4 @@ def _is_foreign(text: str) -> bool:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    return unicodedata.normalize("NFC", name).casefold().replace("\xa0", " ")  # as in a cleaned cell

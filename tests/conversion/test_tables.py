@@ -52,6 +52,12 @@ def test_csv_as_people_save_it(tmp_path, content):
     assert cells(read(saved(tmp_path, content))) == CELLS
 
 
+def test_a_no_break_space_is_a_space(tmp_path):
+    (tmp_path / "a\xa01").touch()
+    (row,) = read(saved(tmp_path, "image,label,patient\na\xa01,b,Kim\xa0J\n")).rows
+    assert (row.cells["patient"], row.paths["image"].exists()) == ("Kim J", True)
+
+
 def test_western_windows_text_is_read_and_the_guess_is_told(tmp_path):
     table = read(saved(tmp_path, "image;label;patient\na;b;José Müller\n".encode("cp1252")))
     assert table.rows[0].cells["patient"] == "José Müller"
@@ -204,6 +210,13 @@ def test_paths_typed_on_windows_are_found_beside_the_table(tmp_path, prefix):
     assert not second.paths["label"].exists()
 
 
+def test_a_path_that_the_locale_cannot_spell_is_named(tmp_path, monkeypatch):
+    path = saved(tmp_path, "image,label\n환자,b\n")
+    monkeypatch.setattr("os.fsencode", lambda text: str(text).encode("latin-1"))
+    with pytest.raises(PancreasError, match="cannot spell the path 환자"):
+        read(path)
+
+
 def test_text_never_becomes_a_formula(tmp_path):
     write_csv(tmp_path / "t.csv", ["a", "b"], [{"a": "=1+1", "b": -1.5}, {"a": "@홍"}])
     assert (tmp_path / "t.csv").read_bytes().decode() == "\ufeffa,b\r\n'=1+1,-1.5\r\n'@홍,\r\n"
@@ -217,6 +230,14 @@ def test_a_pseudonym_lasts_and_is_never_given_twice(tmp_path):
     key.save()
     again = PseudonymKey(key.path)
     assert [again.pseudonym(source) for source in "cb"] == ["case_0005", "case_0004"]
+
+
+def test_a_column_that_is_added_to_the_key_is_kept(tmp_path):
+    path = saved(tmp_path, "case;Consent;source_id\ncase_0001;withdrawn;v1-0\n")
+    PseudonymKey(path).save()
+    assert [row.cells for row in read_table(path, ["case", "consent"]).rows] == [
+        {"case": "case_0001", "consent": "withdrawn"}
+    ]
 
 
 def test_the_key_keeps_any_name_through_reruns(tmp_path):

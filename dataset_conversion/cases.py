@@ -11,6 +11,8 @@ from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.names import safe_name
 from nnunet_pancreas.pseudonyms import PseudonymKey
 
+from .options import check_dataset_name
+
 if TYPE_CHECKING:
     from nnunet_pancreas.imaging.labels import LabelChoice
     from nnunet_pancreas.imaging.volumes import LabelMap, Scan
@@ -28,7 +30,7 @@ class Case:
         name: The case's name in the data set. Without one it gets a pseudonym.
         patient: Cases with the same value share a fold. It is written to the key only, as is `date`.
         series: Chooses among several scans in `image`.
-        fold: The case's fold in a published split; see `Cohort.published_folds`.
+        fold: The case's fold, from 0, in a published split; see `Cohort.published_folds`.
         read_label: Takes the place of `imaging.labels.read_label`; a function at the top level of a module.
         problem: Why the case cannot be converted, if that is known already. It is then listed with the failures.
     """
@@ -62,6 +64,15 @@ class Cohort:
     credit: Mapping[str, str] = field(default_factory=dict)
     remarks: Sequence[str] = ()
     published_folds: int | None = None
+
+    def __post_init__(self) -> None:
+        check_dataset_name(self.name)
+        for case in self.cases:
+            if case.fold is not None and case.fold not in range(self.published_folds or 0):
+                raise PancreasError(
+                    f"{case.name or case.image} is in fold {case.fold}, and published_folds is {self.published_folds}. "
+                    "Set that to the number of folds, and number them from 0."
+                )
 
 
 def name_cases(cases: Sequence[Case], key: PseudonymKey) -> dict[str, Case]:

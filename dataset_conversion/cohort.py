@@ -10,7 +10,7 @@ from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.imaging.volume_files import volume_name
 from nnunet_pancreas.tables import read_table
 
-from .cases import Case, Cohort
+from .cases import Case, Cohort, real_path
 
 IMAGE_FOLDERS = ("images", "image", "imagestr", "scans", "ct", "dicom")
 LABEL_FOLDERS = ("labels", "label", "labelstr", "masks", "mask", "segmentations", "rois")
@@ -53,7 +53,7 @@ def cohort_from_folders(images: Path, labels: Path | None = None, keep_names: bo
 
 def pair_by_name(images: Path, labels: Path) -> list[Case]:
     """Extensions, letter case and an affix such as _seg do not count. What stays unpaired has a `problem`."""
-    if images.resolve() == labels.resolve():
+    if real_path(images) == real_path(labels):
         raise PancreasError(f"{images} is given for both images and labels. Use two folders, or a table.")
     scans, outlines = _entries(images, other=labels), _entries(labels, other=images)
     cases = []
@@ -76,7 +76,7 @@ def _entries(folder: Path, other: Path) -> defaultdict[str, list[Path]]:
         raise PancreasError(f"{folder}: no such folder.")
     entries = defaultdict(list)
     for path in sorted(folder.absolute().iterdir()):
-        if not NOT_A_CASE.fullmatch(path.name) and path.name != "LICENSE" and path.resolve() != other.resolve():
+        if not NOT_A_CASE.fullmatch(path.name) and path.name != "LICENSE" and real_path(path) != real_path(other):
             entries[_pairing_key(path)].append(path)
     return entries
 

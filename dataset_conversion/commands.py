@@ -41,9 +41,11 @@ def cohort(
         labels: The folder of labels, which are paired with the images by name.
         keep_names: Name the cases of a folder after their files, not by pseudonyms.
     """
+    if not source.exists():
+        raise PancreasError(f"{source}: no such table or folder.")
     if source.is_dir():
         run(cohort_from_folders(source, labels, keep_names), options, scheme)
-    elif source.exists() and (labels or keep_names):
+    elif labels or keep_names:
         raise PancreasError("--labels and --keep-names are for folders. A table has the columns label and case.")
     else:
         run(cohort_from_table(source), options, scheme)
@@ -81,7 +83,8 @@ def run(cohort: Cohort, options: DatasetOptions, labels: LabelScheme | None = No
         result = convert(cohort, options, labels, partial(show, "Converting"))
     say("\n".join(_summary(result)))
     if result.failures:
-        say(f"\n{len(result.failures)} of {len(cohort.cases)} cases failed and are not in the data set:", stderr=True)
+        outcome = " and are not in the data set" if result.cases else ""
+        say(f"\n{len(result.failures)} of {len(cohort.cases)} cases failed{outcome}:", stderr=True)
         say("\n".join(f"  {name}: {reason}" for name, reason in result.failures.items()), stderr=True)
         sys.exit(1)
 

@@ -1,25 +1,21 @@
 """What needs all cases at once: duplicates, the split, the check page and dataset.json."""
 
-import hashlib
-import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from nnunet_pancreas.analysis.duplicates import find_duplicates
 from nnunet_pancreas.analysis.plausibility import Finding
-from nnunet_pancreas.files import write_json, write_text
-from nnunet_pancreas.patients import connected_groups, group_by_patient
+from nnunet_pancreas.files import write_json
 from nnunet_pancreas.reports.check_page import CheckedCase, worst_first, write_check_page
 from nnunet_pancreas.tables import write_csv
 
 from .cases import Case, Cohort, real_path
-from .folders import MANIFEST, DatasetFolders
+from .folders import DatasetFolders
 from .manifest import Manifest
 from .outcome import Conversion
 from .records import CaseRecord
-from .splits import assign_folds, nnunet_splits
+from .split_file import split_by_patient, write_splits
 
 SHARED_SOURCE_SEVERITY = 4.0
 
@@ -34,78 +30,27 @@ def finish(
     folders: DatasetFolders,
 ) -> Conversion:
     """Complete the data set and `result`. dataset.json comes last, since it tells nnU-Net that all is there."""
-    if strays := folders.keep_only(records):
-        result.remarks.append(f"{strays} files of cases that failed or are not listed were moved to {folders.aside}.")
     failures = [{"case": name, "reason": reason} for name, reason in result.failures.items()]
     write_csv(folders.private / "failures.csv", ["case", "reason"], failures, private=True)
-    if not records and not manifest.fold_of_scan:
-        folders.give_up_id()
+    if not records:  # a drive that is not mounted, or a mistyped option, must not undo hours of work
+        if not folders.give_up_id_if_unused():
+            result.remarks.append("No case could be converted, so the data set is left as it was.")
         return result
+    if strays := folders.keep_only(records):
+        result.remarks.append(f"{strays} files of cases that failed or are not listed were moved to {folders.aside}.")
     duplicates = find_duplicates({name: record.fingerprint for name, record in records.items()})
-    fold_of = _split(cases, records, duplicates, manifest, result.remarks)
-    _write_splits(fold_of, manifest, folders, result.remarks)
-    result.folds = sorted(set(fold_of.values())) if len(set(fold_of.values())) > 1 else []
-    result.cases = _checked(
-        records, _shared_sources(cases, records, duplicates), fold_of if result.folds else {}, folders
-    )
+    fold_of = split_by_patient(cases, records, duplicates, manifest, result.remarks)
+    fold_of = write_splits(fold_of, manifest, folders, result.remarks)
+    result.folds = sorted(set(fold_of.values()))
+    result.cases = _checked(records, _shared_sources(cases, records, duplicates), fold_of, folders)
     notes = Counter(note for record in records.values() for note in record.notes)
     result.remarks += [f"In {count} of {len(records)} cases: {note}." for note, count in notes.most_common(10)]
 
     write_check_page(result.check_page, folders.raw.name, result.cases, list(result.failures), labels)
-    if not records:
-        folders.withdraw_dataset_json()
-        return result
     if not (folders.raw / "dataset.json").exists():
         write_json(folders.raw / "dataset.json", _dataset_json(cohort, labels, len(records)))
     result.is_planning_stale = _is_planning_stale(folders)
     return result
-
-
-def _split(
-    cases: Mapping[str, Case],
-    records: Mapping[str, CaseRecord],
-    duplicates: Sequence[Sequence[str]],
-    manifest: Manifest,
-    remarks: list[str],
-) -> dict[str, int]:
-    patients = group_by_patient({name: replace(r.clues, given=cases[name].patient) for name, r in records.items()})
-    groups = connected_groups(records, [*patients, *duplicates])
-    scan_ids = {name: record.scan_id for name, record in records.items()}
-    settled = manifest.earlier_folds(scan_ids)
-    if manifest.is_published_split:
-        settled = {name: fold for name in records if (fold := cases[name].fold) is not None} | settled
-    fold_of = assign_folds(groups, scan_ids, settled, manifest.folds, manifest.seed)
-    manifest.remember(fold_of, scan_ids, cases)
-    if moved := [name for name, fold in settled.items() if fold_of[name] != fold]:
-        remarks.append(
-            f"To join scans of the same patient, these cases changed folds: {', '.join(moved)}. "
-            "Models trained on the earlier split must be trained again."
-        )
-    filled = len(set(fold_of.values()))
-    if 0 < filled < manifest.folds:
-        outcome = f"{filled} of the {manifest.folds} folds" if filled > 1 else "no split, so train on the fold 'all'"
-        advice = " If there are more patients, tell them apart in a patient column." * (len(groups) < len(records))
-        patient_count = "1 patient gives" if len(groups) == 1 else f"{len(groups)} patients give"
-        remarks.append(f"{patient_count} {outcome}.{advice}")
-    return fold_of
-
-
-def _write_splits(fold_of: Mapping[str, int], manifest: Manifest, folders: DatasetFolders, remarks: list[str]) -> None:
-    path = folders.raw / "splits_final.json"
-    text = json.dumps(nnunet_splits(fold_of), indent=2) + "\n"
-    new = hashlib.sha256(text.encode()).hexdigest()
-    on_disk = hashlib.sha256(path.read_text("utf-8", "replace").encode()).hexdigest() if path.exists() else None
-    is_current = on_disk and new == manifest.splits_sha256  # then a split that the user has put here holds too
-    if not is_current:
-        folders.withdraw_dataset_json()
-        if on_disk not in (None, new, manifest.splits_sha256):
-            folders.set_aside(path)
-            remarks.append(f"splits_final.json had been edited and is made anew. Yours was moved to {folders.aside}.")
-        path.unlink(missing_ok=True)
-    manifest.splits_sha256 = new
-    manifest.write(folders.raw / MANIFEST)
-    if not is_current:
-        write_text(path, text)
 
 
 def _checked(

@@ -3,11 +3,12 @@
 import shutil
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.files import remove_partials
 from nnunet_pancreas.locks import lock_or_refuse
 from nnunet_pancreas.nnunet.settings import NNUNET_ROOTS, nnunet_root
 
@@ -32,13 +33,9 @@ class DatasetFolders:
         if root is None:
             raise PancreasError("nnUNet_raw is not set. Set that environment variable to a folder for data sets.")
         prefix = f"Dataset{options.dataset_id:03d}"
-        existing = [f for r in filter(None, map(nnunet_root, NNUNET_ROOTS)) for f in r.glob(f"{prefix}*") if f.is_dir()]
-        ours = [folder.name for folder in existing if (folder / MANIFEST).exists()]
+        ours = [folder.name for folder in root.glob(f"{prefix}*") if (folder / MANIFEST).exists()]
         name = ours[0] if ours and options.name is None else f"{prefix}_{options.name or default_name}"
-        for folder in existing:
-            is_foreign = folder.parent == root and name not in ours and any(folder.glob("[!.]*"))
-            if folder.name != name or is_foreign:
-                raise PancreasError(f"The ID {options.dataset_id} is taken by {folder}. Choose another with -d.")
+        _check_id_is_free(root / name)
         private = (options.private or root.with_name(f"{root.name}_private")).resolve() / name
         if private.is_relative_to((root / name).resolve()):
             raise PancreasError(f"The key must stay outside the data set, and {private} is not. Change --private.")
@@ -51,11 +48,15 @@ class DatasetFolders:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        try:
-            self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise PancreasError(f"Cannot make a folder for the key ({error}). Give one with --private.") from error
-        with lock_or_refuse(self.private / ".lock", f"Another conversion is writing {self.raw}. Wait for it to end."):
+        """The lock is on the ID, since two runs may differ in the data set's name or in the private folder."""
+        prefix = _prefix(self.raw)
+        refusal = f"Another conversion is writing {prefix}. Wait for it to end."
+        with lock_or_refuse(self.raw.with_name(f".{prefix}.lock"), refusal):
+            _check_id_is_free(self.raw)  # another run may have taken it just now
+            try:
+                self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise PancreasError(f"Cannot make a folder for the key ({error}). Give one with --private.") from error
             try:
                 self._remove_unfinished()
                 yield
@@ -82,6 +83,10 @@ class DatasetFolders:
         sizes = [file.stat().st_size for file in self.case_files(case) if file.exists()]
         return sizes == record.file_sizes and self.overlay(case).exists()
 
+    def is_edited(self, case: str, record: CaseRecord) -> bool:
+        sizes = zip(self.case_files(case), record.file_sizes, strict=True)
+        return any(file.exists() and file.stat().st_size != size for file, size in sizes)
+
     def install(self, case: str, record: CaseRecord, earlier: CaseRecord | None) -> None:
         """Move a case in from `staging`. nnU-Net lists cases by their images, so those go first and come last."""
         self.withdraw_dataset_json()
@@ -92,10 +97,8 @@ class DatasetFolders:
             self.set_aside(file)
         _move(self.overlay(case, self.staging), self.overlay(case))
         record.write(self.overlay(case).with_suffix(".json"))
-        for staged, file in reversed(
-            list(zip(self.case_files(case, self.staging), self.case_files(case), strict=True))
-        ):
-            _move(staged, file)
+        for file in reversed(self.case_files(case)):
+            _move(self.staging / file.relative_to(self.raw), file)
 
     def keep_only(self, cases: Collection[str]) -> int:
         """Set aside every other file that nnU-Net would take for a case, and count them."""
@@ -109,12 +112,13 @@ class DatasetFolders:
                 file.unlink()
         return len(strays)
 
-    def give_up_id(self) -> None:
-        """After a first run in which nothing was converted."""
-        (self.raw / MANIFEST).unlink()
+    def give_up_id_if_unused(self) -> bool:
+        """Whether it was: after a first run in which nothing was converted."""
         self._remove_unfinished()
-        with suppress(OSError):
+        if is_unused := [file.name for file in self.raw.iterdir()] == [MANIFEST]:
+            (self.raw / MANIFEST).unlink()
             self.raw.rmdir()
+        return is_unused
 
     def withdraw_dataset_json(self) -> None:
         """Without it nnU-Net refuses the data set, as it should until the run has finished."""
@@ -131,8 +135,21 @@ class DatasetFolders:
 
     def _remove_unfinished(self) -> None:
         shutil.rmtree(self.staging, ignore_errors=True)
-        for file in [*self.raw.glob(".*.partial"), *self.private.glob(".*.partial")]:
-            file.unlink()
+        remove_partials(self.raw)
+        remove_partials(self.private)
+
+
+def _prefix(raw: Path) -> str:
+    return raw.name.partition("_")[0]
+
+
+def _check_id_is_free(raw: Path) -> None:
+    is_foreign = not (raw / MANIFEST).exists() and any(raw.glob("[!.]*"))
+    for root in filter(None, map(nnunet_root, NNUNET_ROOTS)):
+        for folder in root.glob(f"{_prefix(raw)}*"):
+            if folder.is_dir() and (folder.name != raw.name or (folder == raw and is_foreign)):
+                number = int(_prefix(raw).removeprefix("Dataset"))
+                raise PancreasError(f"The ID {number} is taken by {folder}. Choose another with -d.")
 
 
 def _move(source: Path, target: Path) -> None:

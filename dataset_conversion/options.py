@@ -10,6 +10,12 @@ from cyclopts import Parameter
 from nnunet_pancreas.errors import PancreasError
 
 
+def check_dataset_name(name: str) -> None:
+    # nnU-Net splits the names of result folders at double underscores.
+    if not re.fullmatch(r"[A-Za-z0-9]+(?:[_-][A-Za-z0-9]+)*", name):
+        raise PancreasError(f"The data set name is {name!r}. Use A-Z and digits, joined by a single _ or -.")
+
+
 @Parameter(name="*")
 @dataclass(frozen=True)
 class DatasetOptions:
@@ -37,9 +43,8 @@ class DatasetOptions:
     def __post_init__(self) -> None:
         if not 1 <= self.dataset_id <= 999:
             raise PancreasError(f"The data set ID is {self.dataset_id}. nnU-Net needs one from 1 to 999.")
-        # nnU-Net splits the names of result folders at double underscores.
-        if self.name is not None and not re.fullmatch(r"[A-Za-z0-9]+(?:[_-][A-Za-z0-9]+)*", self.name):
-            raise PancreasError(f"The data set name is {self.name!r}. Use A-Z and digits, joined by a single _ or -.")
+        if self.name is not None:
+            check_dataset_name(self.name)
         if self.folds is not None and not 2 <= self.folds <= 1000:
             raise PancreasError(f"{self.folds} folds were asked for. Cross-validation takes from 2 to 1000.")
         if self.workers is not None and self.workers < 1:

@@ -40,7 +40,7 @@ def check_same_cohort(
     found = (
         f"was made from other files: this run would drop or replace {len(earlier) - len(kept)} of its cases"
         if earlier
-        else f"exists, and {folders.private} has no record of its sources"
+        else f"exists, and {folders.private} has no record of its sources (was it made with another --private?)"
     )
     raise PancreasError(f"{holder} {found}. Choose another ID with -d or, if it is the same cohort, add --update.")
 

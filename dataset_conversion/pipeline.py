@@ -27,9 +27,9 @@ def convert(
 ) -> Conversion:
     """Make `$nnUNet_raw/DatasetID_Name` hold exactly the cohort's cases, converting those that are new or changed.
 
-    A case that cannot be converted is left out and listed in `Conversion.failures`. `progress` is called with the
-    number of cases done and to do. Cases are read in spawned processes, so a script must call this under
-    `if __name__ == "__main__":`.
+    A case that cannot be converted is left out and listed in `Conversion.failures`. A full disk raises OSError,
+    and finished cases are kept. `progress` is called with the number of cases done and to do. Cases are read in
+    spawned processes, so a script must call this under `if __name__ == "__main__":`.
     """
     labels = labels or LabelScheme()
     if not cohort.cases:
@@ -49,6 +49,7 @@ def convert(
         records = {job.name: earlier[job.name] for job in jobs if _is_done(job, earlier.get(job.name))}
         failures = {name: case.problem for name, case in cases.items() if case.problem}
         jobs = [job for job in jobs if job.name not in records and job.name not in failures]
+        edited = [name for name, record in earlier.items() if name in cases and folders.is_edited(name, record)]
         for name, outcome in _run(jobs, options.workers, progress):
             if isinstance(outcome, Failure):
                 failures[name] = outcome.message
@@ -70,6 +71,11 @@ def convert(
             failures={name: failures[name] for name in cases if name in failures},
             remarks=[*cohort.remarks, *_telling_names(cohort, cases, records)],
         )
+        if replaced := [name for name in edited if name in records]:
+            result.remarks.append(
+                f"These cases had been edited in the data set and were converted again: {', '.join(replaced)}. "
+                f"The edited files were moved to {folders.aside}. To use a corrected label, list it as the source."
+            )
         return finish(result, cohort, cases, records, declared, manifest, folders)
 
 
@@ -86,7 +92,8 @@ def _claim(cohort: Cohort, options: DatasetOptions, folders: DatasetFolders) -> 
             )
         manifest.splits_sha256 = earlier.splits_sha256
     ownership.remember_source(cohort, folders)
-    manifest.write(path)
+    if not earlier:  # another split is recorded only once it is made
+        manifest.write(path)
     return manifest
 
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.files import sha256
 from nnunet_pancreas.imaging.members import Member, walk
 from nnunet_pancreas.imaging.volumes import LabelMap, Scan
 
@@ -41,7 +42,7 @@ class _Contents:
     """By case number. A second download of the same thing has the same inner key, and counts once."""
 
     scans: defaultdict[int, dict[str, Path]] = field(default_factory=lambda: defaultdict(dict))
-    niftis: defaultdict[int, dict[bytes, Path]] = field(default_factory=lambda: defaultdict(dict))
+    niftis: defaultdict[int, dict[str, Path]] = field(default_factory=lambda: defaultdict(dict))
     segs: defaultdict[int, dict[str, Path]] = field(default_factory=lambda: defaultdict(dict))
 
     def labels(self, number: int) -> list[Path]:
@@ -116,7 +117,7 @@ def _survey(*roots: Path) -> _Contents:
     for folder, files in (entry for root in roots for entry in _folders(root)):
         for file in files:
             if nifti := NIFTI_LABEL.fullmatch(file.name):
-                contents.niftis[int(nifti[1])].setdefault(file.read_bytes(), file)
+                contents.niftis[int(nifti[1])].setdefault(sha256(file), file)
         headers = list(_headers([file for file in files if not NIFTI_LABEL.fullmatch(file.name)]))
         if len({number for number, modality, _, _ in headers if modality == "CT"}) > 1:
             raise PancreasError(f"{folder} mixes the slices of several cases. Download each series to its own folder.")

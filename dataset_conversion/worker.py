@@ -9,9 +9,11 @@ from nnunet_pancreas.analysis.duplicates import fingerprint
 from nnunet_pancreas.analysis.plausibility import check_alignment, check_mask
 from nnunet_pancreas.analysis.volumetry import Region, measure
 from nnunet_pancreas.errors import PancreasError
+from nnunet_pancreas.files import atomic_path
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.volumes import DicomDetails, LabelMap, Scan
 from nnunet_pancreas.patients import PatientClues
+from nnunet_pancreas.segmentation.field_of_view import check_field_of_view
 
 from .cases import Case
 from .folders import DatasetFolders
@@ -49,9 +51,8 @@ def convert_case(job: Job) -> CaseRecord:
     files = job.folders.case_files(job.name, job.folders.staging)
     write_nifti(files[0], regular_scan.hu, regular_scan.geometry)
     write_nifti(files[1], regular_labels.labels, regular_scan.geometry)
-    overlay = job.folders.overlay(job.name, job.folders.staging)
-    overlay.parent.mkdir(exist_ok=True)
-    overlay.write_bytes(overlay_jpeg(regular_scan, regular_labels, gland or list(names), ignored))
+    with atomic_path(job.folders.overlay(job.name, job.folders.staging)) as overlay:
+        overlay.write_bytes(overlay_jpeg(regular_scan, regular_labels, gland or list(names), ignored))
     straightened = [] if regular_scan is scan else ["moved from a tilted, sheared or uneven grid onto a regular one"]
     return replace(
         record,
@@ -110,17 +111,16 @@ def _describe(job: Job, scan: Scan, label_map: LabelMap, region: Region, is_panc
     notes = [*label_map.notes, *(["partly labelled"] if is_partial else [])]
     if not is_pancreas:
         notes.append("no label is named as the pancreas, so all are measured together and none is checked")
-    digests = fingerprint(scan, region)
+    findings = [*check_mask(measured, is_partial), *check_alignment(measured), *check_field_of_view(scan, region)]
+    sample = scan.hu[len(scan.hu) // 2].tobytes() + scan.hu[::4, ::8, ::8].tobytes()
     dicom = scan.dicom or DicomDetails()
     return CaseRecord(
         signature=job.signature,
-        scan_id=hashlib.sha256(scan.hu[len(scan.hu) // 2].tobytes() + scan.hu[::4, ::8, ::8].tobytes()).hexdigest()[
-            :16
-        ],
-        fingerprint=digests,
+        scan_id=hashlib.sha256(sample).hexdigest()[:16],
+        fingerprint=fingerprint(scan, region),
         clues=PatientClues("", dicom.patient_id, dicom.patient_name, dicom.birth_date),
         measured=measured,
-        findings=check_mask(measured, is_partial) + check_alignment(measured) if is_pancreas else [],
+        findings=findings if is_pancreas else [],
         notes=notes,
     )
 

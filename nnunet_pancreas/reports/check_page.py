@@ -31,13 +31,13 @@ def worst_first(cases: Sequence[CheckedCase]) -> list[CheckedCase]:
 def write_check_page(
     path: Path, title: str, cases: Sequence[CheckedCase], failed: Sequence[str], labels: Mapping[str, int]
 ) -> None:
-    """Write one offline file. `failed` holds case names only, since the reasons name source files."""
+    """Write one offline file of `cases`, given worst first. `failed` holds names only: the reasons name sources."""
     write_page(
         path,
         "check_page.html",
         title=title,
-        cases=worst_first(cases),
+        cases=cases,
         failed=failed,
-        median_ml=statistics.median(case.measured.volume_ml for case in cases) if cases else None,
+        median_ml=statistics.median(case.measured.volume_ml for case in cases),
         legend={name: label_colour(value, labels.get("ignore")) for name, value in labels.items() if value},
     )

@@ -16,5 +16,14 @@ def act(what):
     return 12 // what
 
 
+def reader_on_a_full_disk(path, scan, choice):
+    import resource
+
+    from nnunet_pancreas.imaging.labels import read_label
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+    return read_label(path, scan, choice)
+
+
 def crashing_reader(path, scan, choice):
     os.abort()

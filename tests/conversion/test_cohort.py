@@ -2,6 +2,7 @@ import csv
 import gzip
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import nibabel
 import numpy as np
@@ -21,7 +22,14 @@ from conversion.cohorts import (
     write_table,
 )
 from conversion.jobs import crashing_reader
-from nnunet_pancreas.dataset_conversion import Case, DatasetOptions, LabelScheme, cohort_from_folders, cohort_from_table
+from nnunet_pancreas.dataset_conversion import (
+    Case,
+    Cohort,
+    DatasetOptions,
+    LabelScheme,
+    cohort_from_folders,
+    cohort_from_table,
+)
 from nnunet_pancreas.dataset_conversion.labelling import agreed_names
 
 from nnunet_pancreas.errors import PancreasError
@@ -113,16 +121,20 @@ def test_failures_are_listed_and_give_a_status_but_claim_no_id(tmp_path, nnunet_
     table = write_table(tmp_path / "t.csv", [("case", "image", "label"), ("a", "[red]gone.nii", "b.nii")])
     assert command("cohort", table, "-d", 7) == 1
     assert re.search(r"1 of 1 cases failed.*\n  a: Its image .*\[red\]gone.nii does not", capsys.readouterr().err)
-    assert not list(nnunet_roots.glob("nnUNet_raw/*"))
+    assert not list(nnunet_roots.glob("nnUNet_raw/Dataset*"))
 
 
 def test_the_page_puts_the_worst_first_and_finds_the_same_scan(tmp_path):
     cases = [nifti_case(tmp_path, seed) for seed in range(3)]
     cases.append(nifti_case(tmp_path, 3, np.zeros_like(phantom(3)[1].labels), name="empty"))
     cases.append(replace(dicom_case(tmp_path, 1), name="again"))
+    scan, label_map = phantom(2)
+    is_scanned = np.arange(scan.hu.shape[2]) <= np.flatnonzero(label_map.labels.any(axis=(0, 1)))[-1]
+    write_nifti(cases[2].image, np.where(is_scanned, scan.hu, -2000).astype(np.int16), scan.geometry)
     result = run(cases, tmp_path, LabelScheme(mapping=("1=<b>pancreas",)))
     page = result.check_page.read_text(encoding="utf-8")
-    assert re.findall(r"<h2>(.*)</h2>", page)[:3] == ["empty", "again", "c1"]
+    assert re.findall(r"<h2>(.*)</h2>", page) == ["empty", "again", "c1", "c2", "c0"]
+    assert page.count("Cut by the edge of the field of view") == 1
     assert "The same scan as c1" in page
     assert f"{phantom(0)[1].volume_ml:.2f} mL" in page
     assert page.count("data:image/jpeg;base64,") == 5
@@ -232,13 +244,14 @@ def test_folders_are_paired_by_name(tmp_path):
     (tmp_path / "masks").mkdir()
     for name in ("kim_RoiSet.zip", "B.seg.nrrd", "c-mask.tif", "two.nii", "orphan.roi"):
         (tmp_path / "masks" / name).touch()
+    (tmp_path / "masks" / "loop").symlink_to("loop")
     cases = cohort_from_folders(tmp_path, keep_names=True).cases
     assert [(case.name, case.label.name) for case in cases if not case.problem] == [
         ("b", "B.seg.nrrd"),
         ("c", "c-mask.tif"),
         ("Kim", "kim_RoiSet.zip"),
     ]
-    assert [case.name for case in cases if case.problem] == ["lone", "orphan", "two"]
+    assert [case.name for case in cases if case.problem] == ["lone", "loop", "orphan", "two"]
     assert not any(case.name for case in cohort_from_folders(tmp_path / "Images", tmp_path / "masks").cases)
 
 
@@ -272,6 +285,9 @@ def test_two_cases_never_share_a_file(tmp_path):
         lambda: DatasetOptions(1000),
         lambda: DatasetOptions(1, name="../x"),
         lambda: DatasetOptions(1, folds=1),
+        lambda: Cohort([], Path(), name="../x"),
+        lambda: Cohort([Case(None, None, fold=4)], Path(), published_folds=4),
+        lambda: Cohort([Case(None, None, fold=0)], Path()),
         lambda: LabelScheme(mapping=("7",)),
         lambda: LabelScheme(mapping=("1=a,2=b",)),
         lambda: LabelScheme(structures=("2",), ignore="2"),

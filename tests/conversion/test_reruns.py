@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from conversion.cohorts import folds, load, nifti_case, run, stamps, voxels, with_values, write_table
+from conversion.jobs import reader_on_a_full_disk
 from nnunet_pancreas.dataset_conversion import Case, DatasetOptions, LabelScheme, cohort_from_table
 from nnunet_pancreas.dataset_conversion.folders import DatasetFolders
 
@@ -81,8 +82,9 @@ def test_the_split_changes_only_on_request_and_never_under_a_trained_model(tmp_p
     folder = run(cases, tmp_path).folder
     own = [{"train": ["c0"], "val": ["c1"]}]
     (folder / "splits_final.json").write_text(json.dumps(own))
-    run(cases, tmp_path)
-    assert load(folder, "splits_final.json") == own
+    kept = run(cases, tmp_path)
+    assert (load(folder, "splits_final.json"), kept.folds) == (own, [0])
+    assert {case.name: case.fold for case in kept.cases if case.fold is not None} == {"c1": 0}
 
     result = run(cases, tmp_path, folds=4)
     assert (result.converted, len(load(folder, "splits_final.json"))) == ([], 4)
@@ -150,10 +152,43 @@ def test_another_cohort_with_the_same_names_never_replaces_the_first(tmp_path):
     assert run(theirs, tmp_path / "two", update=True).converted == ["p0", "p1"]
 
 
-def test_two_runs_never_write_one_data_set(tmp_path):
+def test_two_runs_never_write_one_id(tmp_path):
     folders = DatasetFolders.locate(DatasetOptions(7), "Pancreas")
-    with folders.locked(), pytest.raises(PancreasError, match="Another conversion"):
-        run([nifti_case(tmp_path, 0)], tmp_path)
+    for options in ({}, {"name": "Other"}, {"private": tmp_path / "elsewhere"}):
+        with folders.locked(), pytest.raises(PancreasError, match="Another conversion"):
+            run([nifti_case(tmp_path, 0)], tmp_path, **options)
+    folders.raw.with_name("Dataset007_Quicker").mkdir()
+    with pytest.raises(PancreasError, match="The ID 7 is taken"), folders.locked():
+        pass
+
+
+def test_a_full_disk_ends_the_run_and_is_no_fault_of_a_case(tmp_path):
+    pytest.importorskip("resource")
+    cases = [nifti_case(tmp_path, seed) for seed in range(3)]
+    first = run(cases[:2], tmp_path)
+    before = stamps(first.folder)
+    with pytest.raises(OSError, match="Dataset007"):
+        run([cases[0], replace(cases[1], read_label=reader_on_a_full_disk), cases[2]], tmp_path)
+    assert stamps(first.folder) == before
+    assert run(cases, tmp_path).converted == ["c2"]
+
+
+def test_a_run_in_which_every_case_fails_changes_nothing(tmp_path):
+    cases = [nifti_case(tmp_path, seed) for seed in range(2)]
+    folder = run(cases, tmp_path).folder
+    before = stamps(folder)
+    mistyped = run(cases, tmp_path, LabelScheme(structures=("pnacreas",)), folds=2)
+    assert (list(mistyped.failures), stamps(folder)) == (["c0", "c1"], before)
+    assert "left as it was" in mistyped.remarks[-1]
+    assert run(cases, tmp_path).converted == []
+
+
+def test_a_label_that_was_edited_in_the_data_set_is_kept_aside_and_named(tmp_path):
+    cases = [nifti_case(tmp_path, 0)]
+    (run(cases, tmp_path).folder / "labelsTr" / "c0.nii.gz").write_bytes(b"corrected")
+    again = run(cases, tmp_path)
+    assert "edited in the data set and were converted again: c0" in again.remarks[0]
+    assert [file.read_bytes() for file in again.key.parent.glob("set_aside/*/labelsTr/*")] == [b"corrected"]
 
 
 def test_an_unset_raw_folder_is_named(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 import os
 import runpy
 import tarfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,23 @@ def offline(network_log):
     attempts = network_log.read_text(encoding="utf-8")
     network_log.write_text("")
     assert not attempts
+
+
+@pytest.fixture
+def files_limited_to():
+    """Within `with files_limited_to(size_bytes)`, a longer file fails as it would on a full disk."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def limit(size_bytes):
+        before = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size_bytes, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+    return limit
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from nnunet_pancreas.cli.console import say
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.inference.folders import INCLUDED_MODEL
 
@@ -51,4 +52,4 @@ def export(
 
         folder = export_results_folder(loaded, output, stock=format == "stock")
     size_mb = sum(file.stat().st_size for file in output.rglob("*") if file.is_file()) / 1e6
-    print(f"Exported {loaded.name} to {folder} ({size_mb:.1f} MB).")
+    say(f"Exported {loaded.name} to {folder} ({size_mb:.1f} MB).")

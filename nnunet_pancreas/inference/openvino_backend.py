@@ -71,7 +71,10 @@ def convert(network: Any, plans: Plans) -> openvino.Model:
 
 
 def save(graph: openvino.Model, fold: Path, half: bool) -> None:
-    openvino.save_model(graph, fold / folders.GRAPH, compress_to_fp16=half)
+    try:
+        openvino.save_model(graph, fold / folders.GRAPH, compress_to_fp16=half)
+    except RuntimeError as error:  # it does not say why
+        raise PancreasError(f"OpenVINO could not write {fold / folders.GRAPH}. Is the disk full?") from error
 
 
 def _graph(core: openvino.Core, model: Model, weights_file: Path) -> openvino.Model:

@@ -1,5 +1,6 @@
 """Writing a model as an nnU-Net results folder: for stock nnU-Net without this plugin, or to train it further."""
 
+import io
 import os
 from pathlib import Path
 from typing import Any
@@ -59,7 +60,8 @@ def _write_run(model: Model, plans: Json, run: Path) -> None:
             "inference_allowed_mirroring_axes": model.mirror_axes or None,
         }
         (run / weights_file.parent.name).mkdir()
-        torch.save(checkpoint, run / weights_file.parent.name / folders.FINAL_CHECKPOINT)
+        torch.save(checkpoint, content := io.BytesIO())  # on a full disk, torch's own error does not say so
+        (run / weights_file.parent.name / folders.FINAL_CHECKPOINT).write_bytes(content.getbuffer())
 
 
 def _stock_plans(model: Model) -> Json:

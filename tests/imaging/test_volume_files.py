@@ -236,17 +236,11 @@ def test_shear_survives_writing(tmp_path, make_scan, assert_same, tilt_degrees):
     assert (nibabel.load(tmp_path / "a.nii.gz").header["qform_code"] > 0) == (tilt_degrees < 1)
 
 
-def test_a_full_disk_raises_and_leaves_the_old_file(tmp_path):
-    resource = pytest.importorskip("resource")
+def test_a_full_disk_raises_and_leaves_the_old_file(tmp_path, files_limited_to):
     hu = np.random.default_rng(0).integers(-1000, 600, (40, 256, 256), np.int16)
     (tmp_path / "a.nii.gz").write_bytes(b"old")
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
-    try:
-        with pytest.raises(OSError, match="too large"):
-            write_nifti(tmp_path / "a.nii.gz", hu, Geometry.from_affine(hu.shape, np.array(LPS)))
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    with files_limited_to(100_000), pytest.raises(OSError, match="too large"):
+        write_nifti(tmp_path / "a.nii.gz", hu, Geometry.from_affine(hu.shape, np.array(LPS)))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from inference_models import OURS, block_scan, configuration, dice, stock_networ
 from nnunet_pancreas.cli import app
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import read_json, write_json
+from nnunet_pancreas.inference import openvino_backend
 from nnunet_pancreas.inference.backends import choose_device
 from nnunet_pancreas.inference.checkpoints import read_checkpoint
 from nnunet_pancreas.inference.export import export_model
@@ -315,3 +317,17 @@ def test_export_replaces_nothing_and_leaves_nothing_when_refused(pair, tmp_path)
     with pytest.raises(PancreasError, match="cannot be a folder's"):
         export_results_folder(load_model(boxed), tmp_path / "out", stock=False)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("export", [export_model, partial(export_results_folder, stock=False)])
+def test_export_to_a_full_disk_says_so_and_leaves_nothing(export, pair, tmp_path, files_limited_to):
+    model = load_model(pair[1])
+    with files_limited_to(10**6), pytest.raises(OSError, match="too large"):
+        export(model, tmp_path / "out")
+    assert not any(tmp_path.iterdir())
+
+
+def test_openvinos_failure_to_write_is_explained(pair, tmp_path, files_limited_to):
+    graph = openvino_backend.openvino.Core().read_model(pair[1] / "fold_0/network.xml")
+    with files_limited_to(10**6), pytest.raises(PancreasError, match="disk full"):
+        openvino_backend.save(graph, tmp_path, half=True)

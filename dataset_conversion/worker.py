@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nnunet_pancreas.analysis.duplicates import fingerprint
+from nnunet_pancreas.analysis.field_of_view import check_field_of_view
 from nnunet_pancreas.analysis.plausibility import check_alignment, check_mask
 from nnunet_pancreas.analysis.volumetry import Region, measure
 from nnunet_pancreas.errors import PancreasError
@@ -13,7 +14,6 @@ from nnunet_pancreas.files import atomic_path
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.volumes import DicomDetails, LabelMap, Scan
 from nnunet_pancreas.patients import PatientClues
-from nnunet_pancreas.segmentation.field_of_view import check_field_of_view
 
 from .cases import Case
 from .folders import DatasetFolders

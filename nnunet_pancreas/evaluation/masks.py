@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnunet_pancreas.evaluation.label_rules import LabelRule
-from nnunet_pancreas.imaging import nifti
 from nnunet_pancreas.imaging.geometry import Geometry
 from nnunet_pancreas.imaging.labels.anatomy import is_other_organ
 from nnunet_pancreas.imaging.labels.formats import open_label
@@ -17,7 +16,7 @@ from nnunet_pancreas.imaging.labels.value_maps import ValueMap
 from nnunet_pancreas.imaging.labels.volume_labels import check_grid, place
 from nnunet_pancreas.imaging.limits import naming
 from nnunet_pancreas.imaging.members import Opener
-from nnunet_pancreas.imaging.volume_files import NIFTI_SUFFIXES, read_geometry, volume_name
+from nnunet_pancreas.imaging.volume_files import NIFTI_SUFFIXES, read_geometry, read_slices, volume_name
 from nnunet_pancreas.imaging.volumes import Scan
 from nnunet_pancreas.preprocessing.box import Box, bounding_box
 
@@ -91,7 +90,7 @@ def _stream_nifti(path: Path, grid: Geometry) -> tuple[Outlines, Index]:
     geometry = read_geometry(path)
     check_grid(geometry, grid)
     # The largest byte is found many times as fast as by `any` or by counting, and most slices are empty.
-    planes = enumerate(nifti.read_slices(path))
+    planes = enumerate(read_slices(path))
     values = ValueMap((index, plane) for index, plane in planes if plane.reshape(-1).view(np.uint8).max())
     name = volume_name(path) if len(values.values) == 1 and is_other_organ(volume_name(path)) else ""
     structures = [Structure(value, name) for value in values.values]

@@ -45,11 +45,6 @@ def stored_voxels(path: Path) -> StoredVoxels:
     return StoredVoxels(path, dtype, shape, _is_gzip(path), 0, skipped_bytes, scaling=(slope or 1, intercept or 0))
 
 
-def read_slices(path: Path) -> Iterator[NDArray[Any]]:
-    """Yield each slice with the header's scaling applied."""
-    return stored_voxels(path).slices()
-
-
 def _is_gzip(path: Path) -> bool:
     """By its content, since browsers unpack .gz unasked."""
     with path.open("rb") as file:

@@ -14,7 +14,7 @@ from nnunet_pancreas.evaluation.notices import origin_notices
 from nnunet_pancreas.evaluation.output import staging_folder
 from nnunet_pancreas.imaging.labels.structures import listed
 from nnunet_pancreas.machine import default_workers
-from nnunet_pancreas.parallel import Failure, attempt, run_isolated
+from nnunet_pancreas.parallel import Failure, run_each
 from nnunet_pancreas.review.folder import earlier_key, publish_page, record_key
 from nnunet_pancreas.review.key import KEY_NAME, Key
 from nnunet_pancreas.review.page import PAGE_FOLDER, PAGE_NAME, write_case, write_viewer
@@ -103,9 +103,8 @@ def _render(
     # By alias, so that the files' dates do not follow the patients' names.
     cases = sorted(cases, key=lambda case: renderer.key.cases[case.name].alias)
     workers = default_workers() if workers is None else workers
-    here = ((case, attempt(renderer, case)) for case in cases)
     rendered = {}
-    with closing(run_isolated(renderer, cases, workers) if workers else here) as outcomes:
+    with closing(run_each(renderer, cases, workers)) as outcomes:
         for case, outcome in outcomes:
             if isinstance(outcome, Failure):
                 raise PancreasError(f"Case {case.name} cannot be shown, so nothing was written. {outcome.message}")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from nnunet_pancreas.analysis.field_of_view import check_field_of_view
 from nnunet_pancreas.analysis.plausibility import Finding, check_alignment
 from nnunet_pancreas.analysis.volumetry import Measurements, Region, measure
 from nnunet_pancreas.imaging.volumes import Scan
-from nnunet_pancreas.segmentation.field_of_view import check_field_of_view
 from nnunet_pancreas.segmentation.gland import FAT_HU, Gland, describe_gland
 from nnunet_pancreas.segmentation.statuses import Status, find_doubts, status_of
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from nnunet_pancreas.names import MAX_NAME_BYTES, folded, is_portable, safe_name
 from nnunet_pancreas.pseudonyms import DETAILS, PseudonymKey, source_id
 from nnunet_pancreas.segmentation.cases import Case, Request
-from nnunet_pancreas.tables import read_headings, read_table, write_csv
 
 COLUMNS = ("case", "given_name", *DETAILS, "problem", "source_id")
 
@@ -23,10 +22,7 @@ class CaseKey(PseudonymKey):
 
         Nor does any name that has had a result, if the key `may_be_shared` with folders that cannot be seen from here.
         """
-        super().__init__(path)
-        self._columns = list(COLUMNS)
-        if path.exists():
-            self._read_other_columns()
+        super().__init__(path, COLUMNS)
         elsewhere = [name for name, row in self._rows.items() if may_be_shared and not row.get("problem")]
         self._taken = set(map(folded, [*occupied, *elsewhere]))
         self._spellings = {folded(name): name for name in self._rows}
@@ -59,16 +55,6 @@ class CaseKey(PseudonymKey):
         for case in named:
             self.describe(case.name, {"given_name": given[case.name], **_details(case)})
         return named, {} if only_pseudonyms else {name: own for name, own in given.items() if own not in ("", name)}
-
-    def save(self) -> None:
-        write_csv(self.path, self._columns, self._rows.values(), private=True)
-
-    def _read_other_columns(self) -> None:
-        """Those that the user has added are kept too."""
-        headings = read_headings(self.path, ["case", "source_id"])
-        self._columns += [heading for heading in headings if heading.casefold() not in COLUMNS]
-        for row in read_table(self.path, ["case", "source_id"], self._columns).rows:
-            self._rows[row.cells["case"]].update(row.cells)
 
     def _claim(self, wish: str, source: str) -> str:
         suffixed = (f"{wish}_{number}" for number in self._suffixes.setdefault(wish, itertools.count(2)))

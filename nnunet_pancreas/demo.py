@@ -15,7 +15,7 @@ from nnunet_pancreas.phantoms import abdomen_phantom, write_dicom_series
 from nnunet_pancreas.workspace import Workspace
 
 TRAINING_SEEDS, UNSEEN_SEEDS = range(10), range(10, 13)
-RUN_LENGTH = {"epochs": "3", "iterations": "80", "seed": "0"}
+RUN_LENGTH = {"epochs": "2", "iterations": "50", "seed": "0"}
 MIN_DICE = 0.8
 COMMANDS = [
     "nnunet-pancreas convert cohort cohort.csv -d 1 --name Phantoms",

@@ -88,11 +88,13 @@ class Workspace:
         return read_json(self.preprocessed / "nnUNetPlans.json")
 
     def narrow(self):
-        """The planned networks with 16 features at each stage, the fewest that Muon takes."""
+        """Few features, and smaller batches for the compact network. Muon takes only kernels of 16 or more."""
         for name, configuration in self.plans["configurations"].items():
-            arguments = configuration["architecture"]["arch_kwargs"]
-            arguments["features_per_stage"] = [16] * len(arguments["features_per_stage"])
-            self.configure(name, architecture=configuration["architecture"])
+            network = configuration["architecture"]
+            is_compact, features = "training_patch_size" in configuration, network["arch_kwargs"]["features_per_stage"]
+            features[:] = [16 if is_compact else 4] + [16] * (len(features) - 1)
+            batches = {"batch_size": 4, "training_patch_size": [16, 32, 40]} if is_compact else {}  # a whole phantom
+            self.configure(name, architecture=network, **batches)
         return self
 
     def configure(self, name, **changes):

@@ -63,6 +63,6 @@ def test_info_lists_the_trainers():
 
 
 def test_the_demo_learns(tmp_path):
-    for result in run_demo(tmp_path / "a demo"):
+    for result in run_demo(tmp_path / "a demo 췌장"):
         assert result.dice > 0.85
         assert result.volume_ml == pytest.approx(result.true_volume_ml, rel=0.1)

@@ -4,6 +4,7 @@ import blosc2
 import nibabel
 import numpy as np
 import pytest
+from nnunetv2.experiment_planning.dataset_fingerprint.fingerprint_extractor import DatasetFingerprintExtractor
 from nnunetv2.imageio.nibabel_reader_writer import NibabelIOWithReorient
 from nnunetv2.training.dataloading.nnunet_dataset import infer_dataset_class
 
@@ -31,6 +32,9 @@ def test_lims_configuration(empty_workspace):
 
 def test_planning_agrees_with_the_stock_planner(empty_workspace, monkeypatch):
     monkeypatch.setattr("multiprocessing.get_context", lambda method: multiprocessing.dummy)  # spares a torch import
+    sample = DatasetFingerprintExtractor.collect_foreground_intensities  # of 100 million voxels, whatever the cohort
+    fewer = staticmethod(lambda labels, images, num_samples: sample(labels, images, num_samples=100_000))
+    monkeypatch.setattr(DatasetFingerprintExtractor, "collect_foreground_intensities", fewer)
     workspace = empty_workspace.write().plan()
     ours, fingerprint = workspace.plans, read_json(workspace.preprocessed / "dataset_fingerprint.json")
     workspace.plan("--clean", "--no_pp", planner="ExperimentPlanner")

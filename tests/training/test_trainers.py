@@ -118,7 +118,7 @@ def test_lims_box_comes_from_a_mask_and_its_score_is_marked(workspace):
 
 
 def test_the_refiner_is_validated_in_its_locators_boxes(workspace):
-    assert summary(workspace.train("3d_refine", "Pancreas", iterations=60))["box_from_reference_label"]
+    assert summary(workspace.train("3d_refine", "Pancreas", iterations=120))["box_from_reference_label"]
     locator = workspace.train("3d_locate", "Pancreas", iterations=100)
     missed = nibabel.load(locator / "validation/case2.nii.gz")
     nibabel.Nifti1Image(np.zeros(missed.shape, "u1"), missed.affine).to_filename(locator / "validation/case2.nii.gz")

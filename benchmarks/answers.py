@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnunet_pancreas.analysis.overlap import Overlap
+from nnunet_pancreas.imaging.grids import reorient
+from nnunet_pancreas.imaging.volume_files import read_volume
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,7 @@ def same_mask(first: NDArray, second: NDArray, lowest_dice: float) -> Answer:
 
 def same_scan(first: Path, second: Path) -> Answer:
     """In whatever orientation each file is stored."""
-    from nnunet_pancreas.imaging.grids import reorient
-    from nnunet_pancreas.imaging.volume_files import read_volume
-
-    return same_voxels(*(reorient(*read_volume(file), "LPS")[0] for file in (first, second)))
-
-
-def same_voxels(first: NDArray, second: NDArray) -> Answer:
-    return Answer("Equal voxels", np.array_equal(first, second))
+    return Answer("Equal voxels", np.array_equal(*(reorient(*read_volume(file), "LPS")[0] for file in (first, second))))
 
 
 def volume_rows(output: Path) -> dict[str, dict[str, str]]:

@@ -37,9 +37,8 @@ def _beside_stock(configuration: str, count: int, with_step: bool) -> Iterator[R
     loader = stock.get_dataloaders()[0]
     peer = Peer("`nnUNetTrainer`'s loader", _each(lambda _: next(loader), count))
 
-    ours.initialize()
+    ours.on_train_start()
     if with_step:
-        ours.on_train_start()
         batch = next(ours.dataloader_train)
         stacked, rng = torch.cat([batch["data"], batch["target"]], dim=1), np.random.default_rng(0)
         mixers = [mixing() for mixing in ours.mixing]

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import SimpleITK as sitk
-from answers import same_mask, same_scan, same_voxels
+from answers import same_mask, same_scan
 from measuring import Usage, measure_call
 from numpy.typing import NDArray
 
@@ -53,16 +54,16 @@ def _warm(function: Callable[..., Any], *arguments: object, **options: object) -
 
 
 def _files(bench: Bench, case1: Path) -> Iterator[Row]:
-    usage, scan = _warm(read_scan, case1 / "series")
-    peer_usage, image = _warm(simpleitk_loops.read, str(case1 / "series"))
-    theirs = sitk.GetArrayFromImage(sitk.DICOMOrient(image, "LPS"))
-    answer = same_voxels(reorient(scan.hu, scan.geometry, "LPS")[0], theirs)
-    yield Row("`read_scan`", "1 DICOM scan", usage, Peer("SimpleITK", Usage(peer_usage.wall_s, 0), answer))
-    yield Row("`read_label`", "Its NIfTI label", _warm(read_label, case1 / LABEL, scan)[0])
+    """The peer runs last, so that its image does not count as our memory. Its own memory cannot be told apart."""
     files = bench.work / "ours.nii.gz", bench.work / "theirs.nii.gz"
-    usage, _ = _warm(write_nifti, files[0], scan.hu, scan.geometry)
-    peer_usage, _ = measure_call(sitk.WriteImage, image, files[1])
-    yield Row("`write_nifti`", "That scan", usage, Peer("SimpleITK", Usage(peer_usage.wall_s, 0), same_scan(*files)))
+    reading, scan = _warm(read_scan, case1 / "series")
+    yield Row("`read_label`", "1 NIfTI label", _warm(read_label, case1 / LABEL, scan)[0])
+    writing, _ = _warm(write_nifti, files[0], scan.hu, scan.geometry)
+    peer_reading, image = _warm(simpleitk_loops.read, str(case1 / "series"))
+    peer_writing, _ = measure_call(sitk.WriteImage, image, files[1])
+    answer = same_scan(*files)
+    for name, ours, theirs in (("`read_scan`", reading, peer_reading), ("`write_nifti`", writing, peer_writing)):
+        yield Row(name, "1 DICOM scan", ours, Peer("SimpleITK", replace(theirs, peak_mb=None), answer))
 
 
 def _segmenting(bench: Bench, case1: Path, nifti: Path, long_nifti: Path, results: Path) -> Iterator[Row]:

@@ -30,7 +30,8 @@ DEFAULT_DICE = 0.8  # the default mode removes far pieces, which nnU-Net keeps
 def segment(bench: Bench, case1: Path, long_nifti: Path) -> Iterator[Row]:
     """With the included model. nnUNetv2_predict takes no DICOM, so it is the peer of `predict`."""
     for count in bench.counts(1):
-        table = bench.table([{"image": row["image"]} for row in copies_of_case1(bench, case1, count)])
+        rows = copies_of_case1(bench, case1, count)
+        table = bench.table([{"case": row["case"], "image": row["image"]} for row in rows])
         usage = median_of(bench.repeats if count == 1 else 1, lambda table=table: _segment(bench, table)[0])
         reading = Peer("SimpleITK, which only reads it", simpleitk("read", case1 / "series")) if count == 1 else None
         yield Row("`segment`", counted(count, "DICOM scan"), usage, reading)

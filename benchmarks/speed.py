@@ -79,7 +79,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("data", type=path, help="the folder of public test data")
-    add("folder", type=path, help="keeps the inputs (3 GB) between runs, and needs 10 GB more during one")
+    add("folder", type=path, help="keeps the inputs (3 GB) between runs, and needs several GB more during one")
     add("--only", nargs="+", choices=PARTS, default=list(PARTS), metavar="PART", help=f"of {', '.join(PARTS)}")
     add("--prepare", action="store_true", help="only make the inputs, which needs no quiet machine")
     add("--smoke", action="store_true", help="one tiny size, to see that the parts run")

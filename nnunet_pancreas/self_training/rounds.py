@@ -31,7 +31,7 @@ TRAINER, CONFIGURATION = "nnUNetTrainerPancreasRobust", "3d_compact"
 # The narrowest window that public crops are clipped to. With it, a model cannot tell clipped scans from others.
 WINDOW_HU = "-56,180"
 FOLDS = 7  # one of them is set aside
-CASES_PER_MINUTE, MAX_CASES = 9, 5000
+CASES_PER_MINUTE, MAX_CASES = 15, 5000
 SPLITS = "splits_final.json"
 
 

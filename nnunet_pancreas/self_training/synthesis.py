@@ -4,7 +4,7 @@ A network trained on crops alone learns that the pancreas fills the picture, and
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +25,12 @@ from nnunet_pancreas.self_training.samples import (
 from nnunet_pancreas.self_training.variation import vary
 
 # The share of each kind among a round's cases.
-SHARES = {"crop": 0.3, "pasted": 0.42, "whole": 0.08, "elsewhere": 0.2}
+SHARES = {"crop": 0.27, "pasted": 0.36, "whole": 0.07, "elsewhere": 0.3}
 CROP_MARGIN_MM = 50
 CONTEXT_MM = 24
 # As small as a crop or larger than a patch, so that padding tells nothing.
-ELSEWHERE_SHAPES = (36, 46, 62), (60, 70, 88)
+MISTAKE_SHAPES = (36, 46, 62), (60, 70, 88)
+ANYWHERE_SHAPE = (72, 88, 104)  # together these must cover every host, or the model forgets ribs and shoulders
 FEATHER_MM = 5
 MAX_DRAWS = 20
 
@@ -64,8 +65,10 @@ def _draw(kind: str, crop: Sample, hosts: Sequence[Host], rng: np.random.Generat
             sample = vary(crop, rng)
         elif kind == "pasted":
             sample = paste(vary(crop, rng), host.sample, rng)
+        elif kind == "whole":
+            sample = vary(_round_gland(host.sample, 2 * CONTEXT_MM), rng)
         else:
-            sample = vary(_round_gland(host.sample, 2 * CONTEXT_MM) if kind == "whole" else _elsewhere(host, rng), rng)
+            sample = _elsewhere(hosts, rng)
         try:
             check_hounsfield(sample.hu)  # a piece that is all liver, or all air, would not pass for CT
             break
@@ -99,21 +102,22 @@ def paste(crop: Sample, host: Sample, rng: np.random.Generator) -> Sample:
     return Sample(hu, labels.astype(np.uint8), SPACING_MM)
 
 
-def _elsewhere(host: Host, rng: np.random.Generator) -> Sample:
-    """A part of the body: round one of the model's mistakes, or anywhere."""
-    places = host.mistakes
-    if not len(places) or rng.random() < 0.4:
+def _elsewhere(hosts: Sequence[Host], rng: np.random.Generator) -> Sample:
+    """A small part of a body round one of the model's mistakes, or a large one anywhere. Its gland is ignored."""
+    sizes = np.array([host.sample.hu.size for host in hosts])
+    host = hosts[rng.choice(len(hosts), p=sizes / sizes.sum())]
+    places, shape = host.mistakes, rng.integers(*MISTAKE_SHAPES)
+    if not len(places) or rng.random() < 0.5:
         lowest_hu = FAT_BELOW_HU if rng.random() < 0.7 else BODY_ABOVE_HU
-        places = 4 * np.argwhere(host.sample.hu[::4, ::4, ::4] > lowest_hu)
-    shape, host_shape = rng.integers(*ELSEWHERE_SHAPES), np.array(host.sample.hu.shape)
-    # Anywhere in the part, since an organ that the scan's end cuts is the easiest to mistake.
+        places, shape = 4 * np.argwhere(host.sample.hu[::4, ::4, ::4] > lowest_hu), np.array(ANYWHERE_SHAPE)
+    # Not in the part's middle, since an organ that the scan's end cuts is the easiest to mistake.
     centre = places[rng.integers(len(places))] + (shape * rng.uniform(-0.45, 0.45, 3) * (1, 0.6, 0.6)).astype(int)
-    voxel = tuple(slice(index, index + 1) for index in centre.clip(0, host_shape - 1).tolist())
+    voxel = tuple(slice(index, index + 1) for index in centre.clip(0, np.subtract(host.sample.hu.shape, 1)).tolist())
     part = host.sample[boxes.at_least(voxel, shape.tolist(), host.sample.hu.shape)]
-    if part.labels.any():
-        return part
-    flips = tuple(np.flatnonzero(rng.random(3) < 0.3).tolist())  # a few hosts show few of the shapes that there are
-    return Sample(np.flip(part.hu, flips), part.labels, part.spacing_mm)
+    if not part.labels.any():  # a few hosts show few of the shapes that there are
+        part = replace(part, hu=np.flip(part.hu, tuple(np.flatnonzero(rng.random(3) < 0.2).tolist())))
+    part = replace(part, labels=np.where(part.labels, IGNORED, 0).astype(np.uint8))
+    return vary(part, rng) if rng.random() < 0.35 else part  # else its blur would mark the background
 
 
 def _round_gland(sample: Sample, margin_mm: float) -> Sample:

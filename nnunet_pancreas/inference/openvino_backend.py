@@ -1,7 +1,6 @@
 """The CPU. This is the only module that imports OpenVINO."""
 
 import os
-import warnings
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -60,14 +59,7 @@ def convert(network: Any, plans: Plans) -> openvino.Model:
     import torch
 
     shape = [1, plans.input_channels, *plans.patch]
-    # nnU-Net's U-Nets take the same steps at any size, so a small one will do. Instance norm needs two voxels.
-    small = plans.size_multiple
-    example = torch.zeros([*shape[:2], *small[:-1], 2 * small[-1]] if small else shape)
-    with warnings.catch_warnings(), torch.no_grad():
-        warnings.simplefilter("ignore")  # the tracer warns that the graph will hold for this shape alone
-        # Left to trace by itself, OpenVINO has the trace checked, which takes seconds and two more passes.
-        traced = torch.jit.trace(network, example, check_trace=False)
-        return openvino.convert_model(traced, example_input=example, input=shape)
+    return openvino.convert_model(torch.export.export(network, (torch.zeros(shape),)), input=shape)
 
 
 def save(graph: openvino.Model, fold: Path, half: bool) -> None:

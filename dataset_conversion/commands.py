@@ -3,23 +3,20 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from nnunet_pancreas.cli.console import progress_display, say
+from nnunet_pancreas.cli.options import Flag
 from nnunet_pancreas.errors import PancreasError
 
-from .cases import Cohort
-from .cohort import cohort_from_folders, cohort_from_table
-from .labelling import LabelScheme
-from .msd import WITH_TUMOUR, cohort_from_msd
 from .options import DatasetOptions
-from .outcome import Conversion
-from .pipeline import convert
-from .tcia import cohort_from_tcia
+from .scheme import LabelScheme
 
-Flag = Annotated[bool, Parameter(negative=())]
+if TYPE_CHECKING:
+    from .cases import Cohort
+    from .outcome import Conversion
 
 FLAGGED_CASES_SHOWN = 10
 
@@ -41,6 +38,8 @@ def cohort(
         labels: The folder of labels, which are paired with the images by name.
         keep_names: Name the cases of a folder after their files, not by pseudonyms.
     """
+    from .cohort import cohort_from_folders, cohort_from_table
+
     if not source.exists():
         raise PancreasError(f"{source}: no such table or folder.")
     if source.is_dir():
@@ -58,6 +57,8 @@ def tcia(source: Path, /, *, options: DatasetOptions, labels: Path | None = None
         source: The folder of the download.
         labels: The folder of label0001.nii.gz or of DICOM SEG files, if it is neither in nor beside the source.
     """
+    from .tcia import cohort_from_tcia
+
     run(cohort_from_tcia(source, labels), options)
 
 
@@ -74,11 +75,15 @@ def msd(
         source: The unpacked folder Task07_Pancreas.
         tumour: Keep the tumour as label 2. By default it is merged into the pancreas.
     """
+    from .msd import WITH_TUMOUR, cohort_from_msd
+
     run(cohort_from_msd(source), options, WITH_TUMOUR if tumour else None)
 
 
-def run(cohort: Cohort, options: DatasetOptions, labels: LabelScheme | None = None) -> None:
+def run(cohort: "Cohort", options: DatasetOptions, labels: LabelScheme | None = None) -> None:
     """`convert` for a command line: show progress, print the outcome, and exit with status 1 if a case failed."""
+    from .pipeline import convert
+
     with progress_display() as show:
         result = convert(cohort, options, labels, partial(show, "Converting"))
     say("\n".join(_summary(result)))
@@ -89,7 +94,7 @@ def run(cohort: Cohort, options: DatasetOptions, labels: LabelScheme | None = No
         sys.exit(1)
 
 
-def _summary(result: Conversion) -> list[str]:
+def _summary(result: "Conversion") -> list[str]:
     unchanged = len(result.cases) - len(result.converted)
     lines = [f"{result.folder}: {len(result.converted)} converted, {unchanged} up to date.", *result.remarks]
     if not result.cases:

@@ -7,7 +7,7 @@ from nnunet_pancreas.files import read_json
 
 from .cases import Cohort
 from .cohort import pair_by_name
-from .labelling import LabelScheme
+from .scheme import LabelScheme
 
 WITH_TUMOUR = LabelScheme(mapping=("1=pancreas", "2=tumour"))
 CREDIT = {

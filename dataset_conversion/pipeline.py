@@ -12,11 +12,12 @@ from . import ownership
 from .cases import Case, Cohort, name_cases
 from .finishing import finish
 from .folders import MANIFEST, DatasetFolders
-from .labelling import LabelScheme, agreed_names
+from .labelling import agreed_names
 from .manifest import Manifest
 from .options import DatasetOptions
 from .outcome import Conversion
 from .records import CaseRecord, signature
+from .scheme import LabelScheme
 from .worker import Job, convert_case
 
 Progress = Callable[[int, int], None]

@@ -15,7 +15,7 @@ from nnunet_pancreas.imaging.members import Member, walk
 from nnunet_pancreas.patients import PatientClues
 
 from .cases import Case, real_path
-from .labelling import LabelScheme
+from .scheme import LabelScheme
 
 VERSION = 1  # raise it whenever the same sources would give other files; every case is then converted again
 DETACHED_HEADERS = (".mhd", ".nhdr")

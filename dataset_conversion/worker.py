@@ -17,8 +17,9 @@ from nnunet_pancreas.patients import PatientClues
 
 from .cases import Case
 from .folders import DatasetFolders
-from .labelling import LabelScheme, pancreas_values, values_of
+from .labelling import pancreas_values, read_labelled, values_of
 from .records import CaseRecord
+from .scheme import LabelScheme
 
 if TYPE_CHECKING:
     from nnunet_pancreas.imaging.scans import ScanSource
@@ -84,7 +85,7 @@ def _read_label(job: Job, path: Path, scan: Scan) -> LabelMap:
     from nnunet_pancreas.imaging.labels import ChoiceNeededError, read_label
 
     try:
-        label_map = job.labels.read(path, scan, job.case.read_label or read_label)
+        label_map = read_labelled(job.labels, path, scan, job.case.read_label or read_label)
     except ChoiceNeededError as error:
         raise PancreasError(f"{error} The options are --structure, --keep-labels and --map.") from error
     # A converter's own reader may have broken either rule.

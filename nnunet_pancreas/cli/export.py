@@ -6,23 +6,22 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from nnunet_pancreas.cli.console import say
+from nnunet_pancreas.cli.options import Flag, Folds, Output, Several
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.inference.folders import INCLUDED_MODEL
-
-Several = Annotated[list[str] | None, Parameter(consume_multiple=True, negative=())]
 
 
 def export(
     model: Annotated[Path, Parameter(show_default=False)] = INCLUDED_MODEL,
     *,
-    output: Annotated[Path, Parameter(alias="-o")],
+    output: Output,
     format: Literal["portable", "stock", "results"] = "portable",
-    folds: Annotated[Several, Parameter(alias="-f")] = None,
+    folds: Folds = (),
     locator: Path | None = None,
-    labels: Several = None,
+    labels: Several = (),
     orientation: str | None = None,
     name: str | None = None,
-    float32: Annotated[bool, Parameter(negative=())] = False,
+    float32: Flag = False,
 ) -> None:
     """Write a model as a folder to share.
 

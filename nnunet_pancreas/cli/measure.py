@@ -19,7 +19,7 @@ def measure(
     Args:
         table: A CSV or XLSX table with the columns image, label and, as needed, case, patient, date and series.
         structure: Take this name, code or value as the pancreas; several are merged. By default a label file must
-            have one foreground value, or 1 and 2, or name the pancreas.
+            have one foreground value, or 1 and 2.
     """
     from nnunet_pancreas.cli.volumes import conclude
     from nnunet_pancreas.segmentation.batch import measure_batch

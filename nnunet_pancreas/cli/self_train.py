@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from nnunet_pancreas.cli.console import say, show_steps
+from nnunet_pancreas.cli.options import Output
 
 
 def self_train(
@@ -13,7 +14,7 @@ def self_train(
     /,
     *,
     scans: Path,
-    output: Annotated[Path, Parameter(name=["-o", "--output"])],
+    output: Output,
     minutes: Annotated[tuple[float, ...], Parameter(consume_multiple=True, negative=())] = (10, 30, 120),
     seed: int = 0,
 ) -> None:

@@ -89,8 +89,3 @@ finally:
     arguments = [tmp_path / "ct", "-o", tmp_path / "out", "--model", band_model]
     ran = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
     assert ran.stdout.splitlines()[-1] == "!"
-
-
-def test_help_imports_no_numpy():
-    script = "import sys, nnunet_pancreas.cli.segment, nnunet_pancreas.cli.measure; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

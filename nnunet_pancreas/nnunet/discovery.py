@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -33,14 +33,23 @@ def extend_search(module: Any) -> None:
         # The fingerprint is taken before the planner is built, and the stock one costs more than all our planning.
         if class_name == "DatasetFingerprintExtractor" and PLANNER in sys.argv:
             class_name = "PancreasFingerprintExtractor"
-        found = search(folder, class_name, current_module, *args, **kwargs)
-        if found is None and class_name in _OTHERS:
+        stock = partial(search, folder, class_name, current_module, *args, **kwargs)
+        if class_name not in _OTHERS and current_module != TRAINER_PACKAGE:
+            return stock()
+        if _is_mentioned(class_name, folder) and (found := stock()):
+            return found
+        if class_name in _OTHERS:
             return getattr(import_module(_OTHERS[class_name]), class_name)
-        if found is None and current_module == TRAINER_PACKAGE and class_name in trainers():
+        if class_name in trainers():
             return _users_trainer(search, class_name) or trainers()[class_name]
-        return found
+        return stock()
 
     module.recursive_find_python_class = search_ours_too
+
+
+def _is_mentioned(name: str, folder: str) -> bool:
+    """A search in vain imports every module there, and with them timm and torchvision, which takes seconds."""
+    return any(name.encode() in file.read_bytes() for file in Path(folder).rglob("*.py"))
 
 
 def _users_trainer(search: Callable[..., type | None], name: str) -> type | None:

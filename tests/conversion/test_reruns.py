@@ -114,7 +114,7 @@ def test_a_killed_run_leaves_no_half_case_and_is_resumed(tmp_path, nnunet_roots)
     cases = [nifti_case(tmp_path, seed) for seed in range(3)]
     rows = [(case.name, case.image, case.label) for case in cases]
     table = write_table(tmp_path / "t.csv", [("case", "image", "label"), *rows])
-    assert subprocess.run([sys.executable, "-c", KILLED_AT_A_MOVE, table], capture_output=True).returncode == 9
+    assert subprocess.run([sys.executable, "-c", KILLED_AT_A_MOVE, table], cwd=tmp_path).returncode == 9
     folder = nnunet_roots / "nnUNet_raw" / "Dataset007_Pancreas"
     assert [file.name for file in folder.glob("imagesTr/*")] == ["c0_0000.nii.gz"]
     assert not (folder / "dataset.json").exists()

@@ -56,6 +56,12 @@ def test_a_users_own_trainer_is_found_first(tmp_path, monkeypatch, name):
     assert recursive_find_trainer_class_by_name("nnUNetTrainerRICAP").__module__ == "nnunet_pancreas.trainers.mixing"
 
 
+def test_finding_our_trainer_imports_no_other():
+    find = "from nnunetv2.utilities.find_objects import recursive_find_trainer_class_by_name as find"
+    script = f"import sys; {find}; find('nnUNetTrainerPancreas'); sys.exit('timm' in sys.modules)"
+    subprocess.run([sys.executable, "-P", "-c", script], check=True)
+
+
 def test_info_lists_the_trainers():
     findings = check_setup()
     assert not any(finding.is_fault for finding in findings)

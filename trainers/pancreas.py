@@ -14,7 +14,6 @@ from .base import PluginTrainer
 from .muon import Muon
 
 WARM_UP = 0.02
-FREEZE_NORMALISATION_AT = 0.7
 NORMALISATION_MOMENTUM = 0.02
 PLAIN_TISSUE_HU = 35
 
@@ -23,6 +22,7 @@ class nnUNetTrainerPancreas(PluginTrainer):
     """Muon, a schedule fitted to the run, strong augmentation and no mirroring or mixing."""
 
     peak_learning_rate = 0.012
+    freeze_normalisation_at = 0.7
     scaling = 0.75, 1.25
     validation_share = 0.02
     cpu_batch_voxels = 250_000  # the optimiser costs as much as a patch does, whatever the batch
@@ -48,7 +48,7 @@ class nnUNetTrainerPancreas(PluginTrainer):
         for layer in self.network.modules():
             if isinstance(layer, torch.nn.modules.batchnorm._BatchNorm):
                 layer.momentum = NORMALISATION_MOMENTUM
-                layer.train(progress < FREEZE_NORMALISATION_AT)
+                layer.train(progress < self.freeze_normalisation_at)
 
     def spatial_ranges(self) -> SpatialRanges:
         """No mirroring: the pancreas always lies the same way round."""
@@ -77,6 +77,9 @@ class nnUNetTrainerPancreasRobust(nnUNetTrainerPancreas):
     """For long runs whose model must work elsewhere: more context, and scans unlike those of the cohort."""
 
     peak_learning_rate = 0.006
+    # Every batch holds a pancreas, so with the batch's statistics a network need only find its likeliest part. Such a
+    # network marks nothing in a patch of chest during training, and much of it in prediction.
+    freeze_normalisation_at = 0.15
     scaling = 0.8, 1.4
     cpu_batch_voxels = 400_000
     keep_patches_inside = True  # as the tiles of a whole scan are

@@ -17,6 +17,6 @@ sys.exit(", ".join({"numpy", "torch"} & set(sys.modules)) or 0)
 
 
 def test_no_help_waits_for_a_heavy_library():
-    done = subprocess.run([sys.executable, "-X", "utf8", "-c", EVERY_HELP], capture_output=True, encoding="utf-8")
+    done = subprocess.run([sys.executable, "-PX", "utf8", "-c", EVERY_HELP], capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (0, "")
     assert "convert tcia" in done.stdout

@@ -5,7 +5,6 @@ import os
 import pickle
 import sys
 import threading
-from contextlib import contextmanager
 from multiprocessing.pool import ThreadPool
 from queue import Queue
 from types import SimpleNamespace
@@ -19,17 +18,6 @@ from nnunetv2.inference import data_iterators
 from nnunet_pancreas.errors import PancreasError
 from nnunet_pancreas.files import read_json, write_json
 from nnunet_pancreas.nnunet import messages, raw_data, record
-
-
-@contextmanager
-def files_limited_to(size_bytes):
-    resource = pytest.importorskip("resource")
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size_bytes, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def contents(folder):
@@ -47,7 +35,7 @@ def write_like(file, source, values):
     nibabel.Nifti1Image(np.full(image.shape, values, "u1"), image.affine).to_filename(file)
 
 
-def test_a_full_disk_costs_no_checkpoint(workspace):
+def test_a_full_disk_costs_no_checkpoint(workspace, files_limited_to):
     fold = workspace.train("3d_compact", "Pancreas")
     final = (fold / "checkpoint_final.pth").read_bytes()
     with files_limited_to(len(final) // 2):
@@ -61,7 +49,7 @@ def test_a_full_disk_costs_no_checkpoint(workspace):
     assert read_json(workspace.train("3d_compact", "Pancreas", "--c", epochs=2) / "run_length.json")["steps_done"] == 4
 
 
-def test_a_full_disk_leaves_the_earlier_preprocessing_whole(workspace):
+def test_a_full_disk_leaves_the_earlier_preprocessing_whole(workspace, files_limited_to):
     before = contents(workspace.preprocessed / "nnUNetPlans_2d")
     with files_limited_to(30_000), pytest.raises(PancreasError, match="could not be written"):
         workspace.plan("-c", "2d")

@@ -26,20 +26,20 @@ _TYPES = {
     "MET_FLOAT": "f4",
     "MET_DOUBLE": "f8",
 }
-_LAST_FIELD = "elementdatafile"
+_LAST_FIELD = "ElementDataFile"
 _AT_THE_END = -1  # as a HeaderSize
 
 
 def read_geometry(path: Path) -> Geometry:
     with header_errors("MetaImage"):
         fields, _ = _parse(path)
-        shape, axes = _shape(fields), int(fields["ndims"])
-        spacing = _numbers(fields, "elementspacing", "elementsize")
-        directions = _numbers(fields, "transformmatrix", "rotation", "orientation")
-        origin = _numbers(fields, "origin", "offset", "position")
+        shape, axes = _shape(fields), int(fields["NDims"])
+        spacing = _numbers(fields, "ElementSpacing", "ElementSize")
+        directions = _numbers(fields, "TransformMatrix", "Rotation", "Orientation")
+        origin = _numbers(fields, "Origin", "Offset", "Position")
         check_placed(spacing.size > 0, directions.size > 0)
         steps = directions.reshape(axes, axes) * spacing.reshape(axes, 1)
-        units = {fields.get("distanceunits", "")}
+        units = {fields.get("DistanceUnits", "")}
         return geometry_of(shape, steps[:3, :3], origin[:3] if origin.size else np.zeros(3), units)
 
 
@@ -51,37 +51,37 @@ def is_8_bit(path: Path) -> bool:
 def stored_voxels(path: Path) -> StoredVoxels:
     with header_errors("MetaImage"):
         fields, header_bytes = _parse(path)
-        shape, dtype, layers = _shape(fields), _dtype(fields), int(fields.get("elementnumberofchannels", 1))
-        if not _is_true(fields.get("binarydata", "True")):
+        shape, dtype, layers = _shape(fields), _dtype(fields), int(fields.get("ElementNumberOfChannels", 1))
+        if not _is_true(fields.get("BinaryData", "True")):
             raise PancreasError("its voxels are written as text, which cannot be read. Save it as binary.")
         if fields[_LAST_FIELD].upper() != "LOCAL":
             path, header_bytes = data_file(path, fields[_LAST_FIELD]), 0
-        start_bytes = int(fields.get("headersize", 0)) or header_bytes
-    is_compressed = _is_true(fields.get("compresseddata", ""))
+        start_bytes = int(fields.get("HeaderSize", 0)) or header_bytes
+    is_compressed = _is_true(fields.get("CompressedData", ""))
     if start_bytes == _AT_THE_END and not is_compressed:
         start_bytes = max(header_bytes, path.stat().st_size - math.prod(shape) * layers * dtype.itemsize)
     return StoredVoxels(path, dtype, shape, is_compressed, start_bytes, layers=layers)
 
 
 def _parse(path: Path) -> tuple[dict[str, str], int]:
-    """The fields by their names in lower case, and the header's length."""
+    """The fields, and the header's length. Letter case counts: a user's own "origin" may stand beside Offset."""
     fields = {}
     with path.open("rb") as file:
         for line in header_lines(file):
             name, _, value = line.partition("=")
-            fields[name.strip().lower()] = value.strip()
+            fields[name.strip()] = value.strip()
             if _LAST_FIELD in fields:
                 return fields, file.tell()
     raise ValueError("it lacks its last line, ElementDataFile")
 
 
 def _shape(fields: dict[str, str]) -> Shape:
-    return volume_shape([int(size) for size in fields["dimsize"].split()])
+    return volume_shape([int(size) for size in fields["DimSize"].split()])
 
 
 def _dtype(fields: dict[str, str]) -> np.dtype[Any]:
-    is_big_endian = _is_true(fields.get("binarydatabyteordermsb", fields.get("elementbyteordermsb", "")))
-    return np.dtype((">" if is_big_endian else "<") + _TYPES[fields["elementtype"]])
+    is_big_endian = _is_true(fields.get("BinaryDataByteOrderMSB", fields.get("ElementByteOrderMSB", "")))
+    return np.dtype((">" if is_big_endian else "<") + _TYPES[fields["ElementType"]])
 
 
 def _numbers(fields: dict[str, str], *synonyms: str) -> NDArray[np.float64]:

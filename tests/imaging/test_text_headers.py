@@ -27,6 +27,7 @@ CASES = {
     "at the end.nhdr": (f"{NRRD}endian: little\nencoding: raw\nbyte skip: -1\n", b"xyz" + LITTLE),
     "big-endian.mha": (f"{PLACED}BinaryDataByteOrderMSB = True\nElementDataFile = LOCAL\n", BIG),
     "synonyms.mha": (f"{SYNONYMS}ElementByteOrderMSB = true\nElementDataFile = Local\n".replace("\n", "\r\n"), BIG),
+    "own fields.mha": (f"{PLACED}origin = 7 8 9\nndims = three\nElementDataFile = LOCAL\n", LITTLE),
     "skip.mhd": (f"{PLACED}HeaderSize = 3\n", b"xyz" + LITTLE),
     "at the end.mhd": (f"{PLACED}HeaderSize = -1\n", b"xyz" + LITTLE),
     "gzip.mhd": (f"{PLACED}CompressedData = True\n", gzip.compress(LITTLE)),

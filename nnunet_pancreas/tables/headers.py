@@ -100,4 +100,5 @@ def _past_title(lone: Header, wanted: Wanted) -> Header:
 
 
 def _letters(heading: str) -> str:
-    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", heading).casefold())
+    """Or else its signs, so that "#", "%" and "-" differ."""
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", heading).casefold()) or heading

@@ -91,7 +91,12 @@ def _texts(path: Path, header: Header, wanted: Wanted) -> Iterator[tuple[int, di
 def _repeats_header(path: Path, header: Header, number: int, cells: list[str], wanted: Wanted) -> bool:
     """Tables that were joined do. Under another order of columns, one scan's cells would pass for other things."""
     columns = wanted.columns(cells) or {}
-    if len(columns) > 1 and any(header.columns.get(name) != places for name, places in columns.items()):
+    moved = {name for name, places in columns.items() if header.columns.get(name) != places}
+    # A case-control study has rows like "p1,case,smoker" under "case,group,smoker".
+    case_names = {cells[at] for at in header.columns.get("case", ()) if at < len(cells)}
+    if moved == {"case"} and case_names - set(header.cells):
+        return False
+    if len(columns) > 1 and moved:
         raise PancreasError(
             f"{path}: rows {header.number} and {number} both hold headings, but not in the same columns. "
             "Put all cases under one row of headings."

@@ -100,6 +100,14 @@ def test_workbook_cells_are_read_as_shown(tmp_path):
         read(tmp_path / "t.xlsx")
 
 
+def test_values_that_resemble_headings_are_values(tmp_path):
+    path = saved(tmp_path, "#,case,group,smoker,%\n1,p1,case,smoker,5\n-,p2,case,never,?\n3,p3,control,smoker,7\n")
+    rows = read_table(path, ["case"], ["#", "group", "smoker", "%"]).rows
+    assert [list(row.cells.values()) for row in rows] == [line.split(",") for line in path.read_text().split()[1:]]
+    with pytest.raises(PancreasError, match="both hold headings"):
+        read_table(saved(tmp_path, "case,age,smoker\nage,case,smoker\n"), ["case"], ["smoker"])
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

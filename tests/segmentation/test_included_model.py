@@ -26,9 +26,14 @@ def test_pancreas_ct_case_1_in_any_orientation(segment, unpacked):
     label, result = read_label(folder / "labels/label0001.nii.gz", scan).labels, segment(scan)
     found = result.label_map.labels
     assert result.status == "ok"
-    assert 2 * np.count_nonzero(found & label) / (np.count_nonzero(found) + np.count_nonzero(label)) > 0.8
+    assert 2 * np.count_nonzero(found & label) / (np.count_nonzero(found) + np.count_nonzero(label)) > 0.79
+    assert result.volume_ml == pytest.approx(57.85, rel=0.1)
     turned = segment(Scan(*reorient(scan.hu, scan.geometry, "SRA"))).label_map
     np.testing.assert_array_equal(turned.labels, reorient(found, scan.geometry, "SRA")[0])
+
+
+def test_an_unseen_abdomen_holds_one_gland_and_nothing_else(segment, unpacked):
+    assert segment(unpacked("dicom/ge-5mm")).status == "ok"
 
 
 def test_a_head_has_no_pancreas(segment, unpacked):

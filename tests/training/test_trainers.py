@@ -201,9 +201,9 @@ def test_the_included_model_is_fine_tuned_as_its_card_says(empty_workspace):
     from nnunet_pancreas.cli.export import export
 
     workspace = empty_workspace.write().plan(
-        "-c", "3d_compact", "-overwrite_target_spacing", 2.5, 2, 2, window="-56,180"
+        "-c", "3d_compact", "-overwrite_target_spacing", 2, 1.6, 1.6, window="-56,180"
     )
-    assert workspace.plans["configurations"]["3d_compact"]["spacing"] == [2.5, 2, 2]
+    assert workspace.plans["configurations"]["3d_compact"]["spacing"] == [2, 1.6, 1.6]
     export(output=workspace.root / "start", format="results")
     (checkpoint,) = workspace.root.glob("start/*/*/fold_0/checkpoint_final.pth")
     assert "CC BY-NC" in (checkpoint.parents[1] / "LICENSE").read_text()

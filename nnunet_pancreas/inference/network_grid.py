@@ -45,7 +45,6 @@ class NetworkGrid:
         self.from_scan = self._weights(Interpolation() if plans.recipe else plans.to_network)
         self.to_scan = plans.to_scan.weights(self.shape, hu.shape, self._planned_mm, scan_spacing_mm)
 
-    @cached_property
     def coarse(self) -> "NetworkGrid":
         """The same scan in the largest voxels that the network knows."""
         if self.plans.coarse_view == 1:

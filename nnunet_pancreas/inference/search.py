@@ -26,7 +26,7 @@ class Search:
         self._network, self._grid, self._labels = network, grid, labels
         self._outputs = grid.plans.outputs
         self._is_pancreas = np.isin(np.arange(256), network.model.pancreas_labels).astype(np.uint8)
-        self._decide = self._outputs.labels if all_labels else self._pancreas
+        self._all_labels = all_labels
         self._last_held_pancreas = False
 
     def everywhere(self) -> None:
@@ -63,6 +63,9 @@ class Search:
         self._last_held_pancreas = bool(self._pancreas(logits).any())
         return logits
 
+    def _decide(self, logits: Sequence[NDArray[np.float32]] | Tile) -> NDArray[np.uint8]:
+        return self._outputs.labels(logits) if self._all_labels else self._pancreas(logits)
+
     def _pancreas(self, logits: Sequence[NDArray[np.float32]] | Tile) -> NDArray[np.uint8]:
         labels = self._outputs.labels(logits)
         is_only_label = self._is_pancreas[1] and self._outputs.foreground == [1]
@@ -86,7 +89,8 @@ class Search:
     def _finds(self) -> list[Box]:
         grid = self._grid
         if grid.previous is None:
-            found, spacing_mm = self._glance(grid.coarse), grid.coarse.spacing_mm
+            coarse = grid.coarse()
+            found, spacing_mm = self._glance(coarse), coarse.spacing_mm
         else:
             found, spacing_mm = np.zeros(grid.previous.shape, np.uint8), list(grid.scan_spacing_mm)
             for index in np.flatnonzero(grid.previous.any(axis=(1, 2))):

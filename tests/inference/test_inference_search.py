@@ -1,6 +1,8 @@
 """The default mode, with a network that thresholds HU, so that the right mask is known voxel by voxel."""
 
+import gc
 import tracemalloc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -222,3 +224,15 @@ def test_coarse_view_finds_the_organ_in_fewer_tiles(default, tmp_path, monkeypat
     for predict in (default, coarse):
         assert np.array_equal(predict(scan).labels, scan.hu > 50)
     assert users.count(coarse._network) < users.count(default._network) / 2
+
+
+def test_a_scan_is_freed_without_the_garbage_collector(default):
+    scan = block_scan(*GLAND)
+    voxels = weakref.ref(scan.hu)
+    gc.disable()
+    try:
+        default(scan)
+        del scan
+        assert voxels() is None
+    finally:
+        gc.enable()
